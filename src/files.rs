@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
+use flate2::CrcWriter;
 
 /// Replaces `path` with what `fill` writes, or leaves it untouched. Errors name the path.
 pub fn write_with(
@@ -39,6 +40,13 @@ pub fn check_writable(path: &Path) -> io::Result<()> {
 /// Whether writing to one of these paths would replace the other's file.
 pub fn are_same(first: &Path, second: &Path) -> bool {
     !is_stream(first) && resolved(first) == resolved(second)
+}
+
+/// The checksum of a file that holds what `fill` writes.
+pub fn checksum(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<u32> {
+    let mut out = BufWriter::new(CrcWriter::new(io::sink()));
+    fill(&mut out)?;
+    Ok(out.into_inner()?.crc().sum())
 }
 
 /// A device or a pipe, such as /dev/null, which must be written to and never replaced.

@@ -1,15 +1,17 @@
 //! The part of `learn` that judges minimal pairs as the learner hears more.
 
+use std::io;
 use std::path::PathBuf;
 
 use super::Console;
 use super::input::TextOptions;
 use crate::evaluate::{JudgedAt, Judgment, Stimuli, Unigram};
+use crate::files;
 use crate::language::Model;
 use crate::learn::Learner;
 use crate::report::judgment::Acquisition;
 use crate::report::{Folder, shell_command};
-use crate::text::Word;
+use crate::text::{Corpus, Word};
 
 /// The first checkpoint comes after this share of the corpus.
 const FIRST_SHARE: f64 = 1.0 / 256.0;
@@ -41,11 +43,11 @@ pub struct Examiner {
 }
 
 impl Options {
-    /// An examiner for a learner that is about to hear `words` words, if one was asked for.
+    /// An examiner for a learner that is about to hear `corpus`, if one was asked for.
     pub fn examiner(
         &self,
         learner: &Learner,
-        words: usize,
+        corpus: &Corpus,
         text: &TextOptions,
         console: &Console,
     ) -> anyhow::Result<Option<Examiner>> {
@@ -53,30 +55,37 @@ impl Options {
             return Ok(None);
         }
         let stimuli = text.stimuli(&self.judge, learner.vocabulary(), console)?;
-        let arguments = std::env::args_os()
-            .skip(1)
-            .filter(|argument| argument != "--overwrite");
-        let arguments = arguments.map(|argument| argument.to_string_lossy().into_owned());
-        let command = format!("idealect {}", shell_command(arguments));
-        let folder = self
-            .report
-            .as_ref()
-            .map(|path| Folder::open(path, &command, self.overwrite));
         let steps = f64::from(self.checkpoints - 1);
         let share = |step| libm::pow(FIRST_SHARE, f64::from(step) / steps);
-        let due = (1..self.checkpoints)
-            .map(|step| learner.heard().len() + (share(step) * words as f64) as usize);
+        let (heard, words) = (learner.heard().len(), corpus.words().len() as f64);
+        let due = (1..self.checkpoints).map(|step| heard + (share(step) * words) as usize);
+        let open = |path: &PathBuf| {
+            let identity = (checksum(learner, corpus, &stimuli)?, self.checkpoints);
+            anyhow::Ok(Folder::open(path, &identity, self.overwrite)?)
+        };
         Ok(Some(Examiner {
+            folder: self.report.as_ref().map(open).transpose()?,
             stimuli,
-            folder: folder.transpose()?,
             due: due.collect(),
             acquisition: Acquisition {
                 version: env!("CARGO_PKG_VERSION"),
-                command,
+                command: shell_command(super::command_line()),
                 checkpoints: Vec::new(),
             },
         }))
     }
+}
+
+/// All that the judgments depend on, so that a report is replaced only by a repeat of its run.
+fn checksum(learner: &Learner, corpus: &Corpus, stimuli: &Stimuli) -> io::Result<u32> {
+    let pairs = stimuli.pairs().iter();
+    let pairs: Vec<_> = pairs
+        .map(|pair| (&pair.written.paradigm, pair.sentences()))
+        .collect();
+    files::checksum(|out| {
+        learner.save(out)?;
+        Ok(serde_json::to_writer(out, &(corpus.words(), pairs))?)
+    })
 }
 
 impl Examiner {
@@ -102,11 +111,9 @@ impl Examiner {
     /// Judges the learner once more, writes the report, and returns every judgment.
     pub fn finish(mut self, learner: &Learner, console: &Console) -> anyhow::Result<Vec<JudgedAt>> {
         self.judge(learner);
-        if let Some(folder) = self.folder {
-            self.acquisition.write(&folder)?;
-            let page = folder.page_path();
-            folder.finish()?;
-            console.note(format_args!("the report is {}", page.display()));
+        if self.folder.is_some() {
+            let write = |folder: &Folder| self.acquisition.write(folder);
+            console.note(super::finish(self.folder, write)?);
         }
         Ok(self.acquisition.checkpoints)
     }

@@ -1,11 +1,16 @@
 //! The options that every command takes, and the streams that they govern.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
+
+use super::output;
+
+/// Idle threads spin, so a pool far larger than the machine would bring it to a halt.
+const MOST_THREADS_PER_CORE: usize = 4;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options of every command")]
@@ -16,7 +21,7 @@ pub struct Console {
     /// The seed of all random choices
     #[arg(long, global = true, default_value_t = 1)]
     pub seed: u64,
-    /// How many threads to use; results do not depend on it [default: all cores]
+    /// The most threads to use; results do not depend on it [default: all cores]
     #[arg(long, global = true)]
     pub threads: Option<NonZeroUsize>,
     /// Print no progress and no notes
@@ -27,23 +32,30 @@ pub struct Console {
 impl Console {
     pub fn start_threads(&self) -> anyhow::Result<()> {
         if let Some(threads) = self.threads {
+            let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
             rayon::ThreadPoolBuilder::new()
-                .num_threads(threads.get())
+                .num_threads(threads.get().min(MOST_THREADS_PER_CORE * cores))
                 .build_global()?;
         }
         Ok(())
     }
 
+    /// This many seeds, counting up from `--seed`.
+    pub fn seeds(&self, count: usize) -> Vec<u64> {
+        let seed = |index| self.seed.wrapping_add(index);
+        (0..count as u64).map(seed).collect()
+    }
+
     /// Prints a command's result: `data` under `--json`, and otherwise `text`.
     pub fn print(&self, data: &impl Serialize, text: &impl Display) -> anyhow::Result<()> {
-        let mut out = BufWriter::new(io::stdout().lock());
-        if self.json {
-            serde_json::to_writer_pretty(&mut out, data).map_err(io::Error::from)?;
-            writeln!(out)?;
-        } else {
-            write!(out, "{text}")?;
-        }
-        Ok(out.flush()?)
+        output::print_with(|out| {
+            if self.json {
+                serde_json::to_writer_pretty(&mut *out, data)?;
+                writeln!(out)
+            } else {
+                write!(out, "{text}")
+            }
+        })
     }
 
     /// Tells the user something beside the result, unless `--quiet`.

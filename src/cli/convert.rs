@@ -4,7 +4,7 @@ use anyhow::Context;
 use serde_json::json;
 
 use super::input::{self, ModelArgument};
-use super::{Console, WrongCall};
+use super::{Console, WrongCall, output};
 use crate::language::{Automaton, Language, Source};
 use crate::{files, format};
 
@@ -69,6 +69,8 @@ impl Args {
             Target::Openfst => format::write_openfst(&automaton(&source)?),
         };
         if let Some(path) = &self.out_symbols {
+            out.into_iter().for_each(output::protect);
+            output::reserve(path)?;
             files::write(path, format::write_openfst_symbols(&automaton(&source)?))?;
         }
         let Some(path) = out else {

@@ -1,10 +1,11 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::Console;
 use super::input::TextOptions;
+use crate::text::Corpus;
 
 /// Print a corpus or CHAT transcripts as the learner would hear them
 #[derive(clap::Args)]
@@ -19,28 +20,34 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Listing {
+struct Listing<'a> {
     /// The ends of sentences count.
     words: usize,
-    sentences: Vec<String>,
+    #[serde(rename = "sentences", serialize_with = "serialize_lines")]
+    corpus: &'a Corpus,
 }
 
 impl Args {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
         let corpus = self.text.corpus(&self.corpus, console)?;
-        let spell = |sentence| corpus.vocabulary().spell(sentence);
         let listing = Listing {
             words: corpus.words().len(),
-            sentences: corpus.sentences().map(spell).collect(),
+            corpus: &corpus,
         };
         console.print(&listing, &listing)
     }
 }
 
-impl fmt::Display for Listing {
+fn lines(corpus: &Corpus) -> impl Iterator<Item = String> {
+    corpus.sentences().map(|it| corpus.vocabulary().spell(it))
+}
+
+fn serialize_lines<S: Serializer>(corpus: &Corpus, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(lines(corpus))
+}
+
+impl fmt::Display for Listing<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.sentences
-            .iter()
-            .try_for_each(|sentence| writeln!(out, "{sentence}"))
+        lines(self.corpus).try_for_each(|line| writeln!(out, "{line}"))
     }
 }

@@ -1,9 +1,11 @@
+use std::io::Write;
 use std::path::PathBuf;
 
 use serde::Serialize;
 
 use super::Console;
 use super::input::{Loaded, ModelArgument};
+use super::output::{self, Trace};
 use crate::evaluate::{Judgment, Respelling, Unigram};
 use crate::files;
 use crate::report::judgment::{summary, write_verdicts};
@@ -19,7 +21,7 @@ pub struct Args {
     /// Files, or folders of them: `good TAB bad` on each line, a table with headings, or BLiMP's JSON lines
     #[arg(required = true, help_heading = None)]
     pairs: Vec<PathBuf>,
-    /// Write a CSV file with a row for each pair
+    /// Write a CSV file with a row for each pair; `-` prints it instead of the result
     #[arg(long, visible_alias = "csv", value_name = "FILE.csv", help_heading = None)]
     trace: Option<PathBuf>,
 }
@@ -36,6 +38,7 @@ impl Args {
         let loaded = self.model.load(console)?;
         let vocabulary = loaded.model().vocabulary();
         let stimuli = self.model.text.stimuli(&self.pairs, vocabulary, console)?;
+        let trace = Trace::reserve(self.trace.as_deref(), console)?;
         let control = match &loaded {
             Loaded::Source(source) => Unigram::of_source(source, console.seed)?,
             Loaded::Learner(learner) => Unigram::of_text(vocabulary.size(), learner.heard()),
@@ -45,8 +48,11 @@ impl Args {
             progress.inc(done as u64)
         });
         drop(progress);
-        if let Some(path) = &self.trace {
-            files::write_with(path, |out| write_verdicts(out, &stimuli, &judgment))?;
+        let write = |out: &mut dyn Write| write_verdicts(out, &stimuli, &judgment);
+        match trace {
+            Some(Trace::InPlaceOfResult) => return output::print_with(write),
+            Some(Trace::File(path)) => files::write_with(path, write)?,
+            None => {}
         }
         let outcome = Outcome {
             judgment: &judgment,

@@ -5,13 +5,16 @@ use anyhow::{Context, bail};
 use serde::Serialize;
 
 use super::input::{self, ModelOptions, TextOptions};
-use super::{Console, WrongCall, acquisition};
+use super::{Console, WrongCall, acquisition, console, output};
 use crate::evaluate::JudgedAt;
 use crate::language::{Model, Predictor};
 use crate::learn::{LearnError, Learner, LearnerKind, Ledger, Settings};
-use crate::report::{count, number};
-use crate::text::{Corpus, UNKNOWN_WORD, Vocabulary};
-use crate::{files, format, spreadsheet};
+use crate::report::{SurprisalRows, count, number};
+use crate::text::{Corpus, UNKNOWN_WORD, Vocabulary, Word};
+use crate::{files, format};
+
+/// The progress bar is told of words this many at a time.
+const WORDS_PER_TICK: usize = 64;
 
 /// Learn from a corpus word by word, and save the learner
 #[derive(clap::Args)]
@@ -74,52 +77,32 @@ struct Outcome {
     judgments: Vec<JudgedAt>,
 }
 
-#[derive(Serialize)]
-struct TraceRow<'a> {
-    sentence: usize,
-    position: usize,
-    word: spreadsheet::Text<'a>,
-    bits: f64,
-}
-
 impl Args {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
-        self.check_outputs()?;
-        let corpus = self.text.corpus(&self.corpus, console)?;
-        if corpus.words().is_empty() {
-            bail!(
-                "{} has no sentences to learn from",
-                input::name(&self.corpus)
-            );
-        }
-        let mut learner = match &self.resume {
-            Some(saved) => self.resumed(saved.as_deref().unwrap_or(&self.out), &corpus)?,
-            None => self.fresh(&corpus, console)?,
-        };
-        let corpus = format::corpus_over(&corpus, learner.vocabulary())
-            .map_err(|problem| problem.in_file(input::name(&self.corpus)))?;
-        let mut examiner =
-            self.acquisition
-                .examiner(&learner, corpus.words().len(), &self.text, console)?;
+        let (mut learner, corpus) = self.learner_and_corpus(console)?;
+        let mut examiner = self
+            .acquisition
+            .examiner(&learner, &corpus, &self.text, console)?;
+        self.reserve_outputs()?;
         let progress = console.progress(corpus.words().len() as u64, "words");
-        let (mut paid, mut loss_bits) = (Vec::new(), 0.0);
-        for chunk in corpus.words().chunks(64) {
-            for &word in chunk {
-                let bits = learner.observe(word);
-                loss_bits += bits;
-                paid.extend(self.trace.is_some().then_some(bits));
-                examiner
-                    .iter_mut()
-                    .for_each(|examiner| examiner.watch(&learner));
+        let mut loss_bits = 0.0;
+        let stretches = corpus.words().chunks(WORDS_PER_TICK);
+        let stretches = stretches.inspect(|stretch| progress.inc(stretch.len() as u64));
+        let mut hearing = stretches.flatten().map(|&word| {
+            let bits = learner.observe(word);
+            loss_bits += bits;
+            if let Some(examiner) = &mut examiner {
+                examiner.watch(&learner);
             }
-            progress.inc(chunk.len() as u64);
+            (word, bits)
+        });
+        if let Some(path) = &self.trace {
+            write_trace(path, corpus.vocabulary(), &mut hearing)?;
         }
+        hearing.for_each(drop);
         learner.conclude();
         drop(progress);
         files::write_with(&self.out, |file| learner.save(file))?;
-        if let Some(path) = &self.trace {
-            write_trace(path, &corpus, &paid)?;
-        }
         let judgments = examiner.map(|examiner| examiner.finish(&learner, console));
         let outcome = Outcome {
             judgments: judgments.transpose()?.unwrap_or_default(),
@@ -137,30 +120,31 @@ impl Args {
         console.print(&outcome, &outcome)
     }
 
-    /// Refuses now what would fail, or destroy an input, after all the work.
-    fn check_outputs(&self) -> anyhow::Result<()> {
-        let inputs = [&self.corpus]
-            .into_iter()
-            .chain(&self.hypothesis)
-            .chain(&self.acquisition.judge)
-            .chain(&self.vocabulary);
-        let mut taken: Vec<&PathBuf> = inputs.collect();
-        for output in [&self.out].into_iter().chain(&self.trace) {
-            if input::is_standard_stream(output) {
-                bail!(WrongCall("--out and --trace must name files".into()));
+    /// The learner before it hears the corpus, and the corpus in its words.
+    fn learner_and_corpus(&self, console: &Console) -> anyhow::Result<(Learner, Corpus)> {
+        let corpus = self.text.corpus(&self.corpus, console)?;
+        let learner = match self.resumed_path() {
+            Some(saved) => self.resumed(saved, &corpus)?,
+            None => self.fresh(&corpus, console)?,
+        };
+        let corpus = format::corpus_over(&corpus, learner.vocabulary())
+            .map_err(|problem| problem.in_file(input::name(&self.corpus)))?;
+        Ok((learner, corpus))
+    }
+
+    fn resumed_path(&self) -> Option<&Path> {
+        Some(self.resume.as_ref()?.as_deref().unwrap_or(&self.out))
+    }
+
+    /// The one input that may be replaced is the learner that is resumed, by its later self.
+    fn reserve_outputs(&self) -> anyhow::Result<()> {
+        match self.resumed_path() {
+            Some(saved) if saved.is_file() && files::are_same(saved, &self.out) => {
+                files::check_writable(&self.out)?
             }
-            if let Some(other) = taken.iter().find(|other| files::are_same(other, output)) {
-                bail!(WrongCall(format!(
-                    "writing {} would overwrite {}; choose another name",
-                    output.display(),
-                    other.display()
-                )));
-            }
-            files::check_writable(output)?;
-            taken.push(output);
-            taken.extend(self.resume.iter().flatten());
+            _ => output::reserve(&self.out)?,
         }
-        Ok(())
+        self.trace.as_deref().map_or(Ok(()), output::reserve)
     }
 
     fn fresh(&self, corpus: &Corpus, console: &Console) -> anyhow::Result<Learner> {
@@ -242,21 +226,22 @@ fn wrong_call(error: LearnError) -> WrongCall {
     WrongCall(error.to_string())
 }
 
-fn write_trace(path: &Path, corpus: &Corpus, paid: &[f64]) -> std::io::Result<()> {
-    let places = corpus.sentences().zip(1..).flat_map(|(words, sentence)| {
-        (1..=words.len() + 1).map(move |position| (sentence, position))
+/// A full disk stops the learning with nothing replaced. A reader that has seen enough, as `head`
+/// has, ends only the trace.
+fn write_trace(
+    path: &Path,
+    vocabulary: &Vocabulary,
+    mut paid: impl Iterator<Item = (Word, f64)>,
+) -> anyhow::Result<()> {
+    let written = files::write_with(path, |out| {
+        let mut rows = SurprisalRows::new(out, vocabulary);
+        paid.try_for_each(|(word, bits)| rows.add(word, bits))?;
+        rows.finish()
     });
-    let rows =
-        places
-            .zip(corpus.words())
-            .zip(paid)
-            .map(|(((sentence, position), &word), &bits)| TraceRow {
-                sentence,
-                position,
-                word: spreadsheet::Text(corpus.vocabulary().spelling(word)),
-                bits,
-            });
-    files::write_with(path, |file| spreadsheet::write_rows(file, rows))
+    match written.map_err(anyhow::Error::from) {
+        Err(error) if console::is_closed_pipe(&error) => Ok(()),
+        written => written,
+    }
 }
 
 impl fmt::Display for Outcome {

@@ -16,6 +16,7 @@ mod learn;
 mod learnability;
 mod list;
 mod next;
+mod output;
 mod query;
 mod run;
 mod sample;

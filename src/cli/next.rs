@@ -1,11 +1,11 @@
-use std::io::{self, BufWriter, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use serde_json::{Map, Value, json};
 
 use super::input::ModelArgument;
-use super::{Console, WrongCall};
+use super::{Console, WrongCall, output};
 use crate::files;
 use crate::format::predictions::{Layout, columns_path, write_columns, write_predictions};
 use crate::language::{Model, Predictor};
@@ -92,16 +92,17 @@ impl Args {
             write_predictions(out, layout, model, &corpus, || progress.inc(1))
         };
         let Some(path) = &self.out else {
-            let mut out = BufWriter::new(io::stdout().lock());
-            return Ok(write(&mut out, Layout::Jsonl).and_then(|()| out.flush())?);
+            return output::print_with(|out| write(out, Layout::Jsonl));
         };
         let layout =
             Layout::of(path).ok_or(WrongCall("--out must end in .jsonl, .csv or .npy".into()))?;
+        let columns = (layout == Layout::Npy).then(|| columns_path(path));
+        for path in [path].into_iter().chain(&columns) {
+            output::reserve(path)?;
+        }
         files::write_with(path, |out| write(out, layout))?;
-        if layout == Layout::Npy {
-            files::write_with(&columns_path(path), |out| {
-                write_columns(out, model.vocabulary())
-            })?;
+        if let Some(path) = &columns {
+            files::write_with(path, |out| write_columns(out, model.vocabulary()))?;
         }
         console.print(&json!({ "words": words }), &"")
     }

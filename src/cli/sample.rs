@@ -1,8 +1,8 @@
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 
-use super::Console;
 use super::input::{Loaded, ModelArgument};
+use super::{Console, output};
 use crate::experiment::novelty::Novelty;
 use crate::language::{self, TooLong};
 use crate::random;
@@ -51,33 +51,36 @@ impl Args {
         if let Some(path) = &self.longer_than {
             novelty.exceed(&read(path)?);
         }
-        let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
         let (mut done, wanted) = (0, self.words.unwrap_or(self.sentences));
-        if console.json {
-            write!(out, "{{\n  \"sentences\": [")?;
-        }
-        while done < wanted {
-            let sentence = novelty.draw(&mut sentences)?;
-            let line = self
-                .model
-                .text
-                .spell(&sentence, loaded.model().vocabulary());
-            if console.json {
-                write!(
-                    out,
-                    "{}\n    {}",
-                    if done == 0 { "" } else { "," },
-                    serde_json::Value::from(line)
-                )?;
-            } else {
-                out.write_all(line.as_bytes())?;
-                out.write_all(b"\n")?;
-            }
+        let mut fault = None;
+        let lines = std::iter::from_fn(|| {
+            let drawn = (done < wanted).then(|| novelty.draw(&mut sentences))?;
+            let sentence = drawn.map_err(|error| fault = Some(error)).ok()?;
             done += self.words.map_or(1, |_| sentence.len() as u64 + 1);
-        }
-        if console.json {
-            writeln!(out, "\n  ]\n}}")?;
-        }
-        Ok(out.flush()?)
+            let vocabulary = loaded.model().vocabulary();
+            Some(self.model.text.spell(&sentence, vocabulary))
+        });
+        output::print_with(|out| write_lines(out, lines, console.json))?;
+        fault.map_or(Ok(()), |fault| Err(fault.into()))
     }
+}
+
+/// Writes each line as it comes, since a text may be larger than memory.
+fn write_lines(
+    out: &mut dyn Write,
+    mut lines: impl Iterator<Item = String>,
+    as_json: bool,
+) -> io::Result<()> {
+    if !as_json {
+        return lines.try_for_each(|line| {
+            out.write_all(line.as_bytes())?;
+            out.write_all(b"\n")
+        });
+    }
+    write!(out, "{{\n  \"sentences\": [")?;
+    for (index, line) in lines.enumerate() {
+        let comma = if index == 0 { "" } else { "," };
+        write!(out, "{comma}\n    {}", serde_json::Value::from(line))?;
+    }
+    writeln!(out, "\n  ]\n}}")
 }

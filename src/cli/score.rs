@@ -4,11 +4,13 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use super::Console;
 use super::input::{self, Loaded, ModelArgument};
-use super::{Console, WrongCall};
+use super::output::{self, Trace};
+use crate::files;
 use crate::language::{self, Model};
+use crate::report::SurprisalRows;
 use crate::text::{Corpus, UNKNOWN_WORD, Word};
-use crate::{files, spreadsheet};
 
 /// Print the surprisal of each sentence in bits, with no learning
 #[derive(clap::Args)]
@@ -43,34 +45,19 @@ struct Sentence {
     bits: f64,
 }
 
-#[derive(Serialize)]
-struct Row<'a> {
-    sentence: usize,
-    position: usize,
-    word: spreadsheet::Text<'a>,
-    bits: f64,
-}
-
 impl Args {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
-        let prints_trace = self.trace.as_deref().is_some_and(input::is_standard_stream);
-        if prints_trace && console.json {
-            return Err(WrongCall(
-                "--json and `--trace -` both need standard output; name a file for the trace"
-                    .into(),
-            )
-            .into());
-        }
         let mut loaded = self.model.load(console)?;
         let corpus = self.model.text.corpus_in_order(&self.corpus, console)?;
+        let trace = Trace::reserve(self.trace.as_deref(), console)?;
         widen(&mut loaded, &corpus, console)?;
         let progress = console.progress(corpus.words().len() as u64, "words");
         let mut scores = Scores::default();
         let mut score =
             |out: Option<&mut dyn Write>| scores.add(loaded.model(), &corpus, out, &progress);
-        match &self.trace {
-            Some(_) if prints_trace => return Ok(score(Some(&mut io::stdout().lock()))?),
-            Some(path) => files::write_with(path, |out| score(Some(out)))?,
+        match trace {
+            Some(Trace::InPlaceOfResult) => return output::print_with(|out| score(Some(out))),
+            Some(Trace::File(path)) => files::write_with(path, |out| score(Some(out)))?,
             None => score(None)?,
         }
         drop(progress);
@@ -98,8 +85,7 @@ fn widen(loaded: &mut Loaded, corpus: &Corpus, console: &Console) -> anyhow::Res
     let has_unknown_word = vocabulary.get(UNKNOWN_WORD).is_some();
     let is_spelled_out = unknown
         .iter()
-        .flat_map(|word| word.chars())
-        .all(|c| vocabulary.get(&c.to_string()).is_some());
+        .all(|word| input::is_spelled_out(word, &vocabulary));
     let fate = if has_unknown_word {
         "count as <unk>"
     } else {
@@ -131,27 +117,17 @@ impl Scores {
         trace: Option<&mut dyn Write>,
         progress: &indicatif::ProgressBar,
     ) -> io::Result<()> {
-        let mut trace = trace.map(csv::Writer::from_writer);
+        let mut trace = trace.map(|out| SurprisalRows::new(out, corpus.vocabulary()));
         language::score(model, corpus, |words, bits| {
             self.add_sentence(bits);
             progress.inc(bits.len() as u64);
             let Some(trace) = &mut trace else {
                 return Ok(());
             };
-            let mut words = words.iter().chain([&Word::END]).zip(bits).zip(1..);
-            words.try_for_each(|((&word, &bits), position)| {
-                let word = spreadsheet::Text(corpus.vocabulary().spelling(word));
-                trace
-                    .serialize(Row {
-                        sentence: self.sentences.len(),
-                        position,
-                        word,
-                        bits,
-                    })
-                    .map_err(spreadsheet::io_error)
-            })
+            let mut words = words.iter().chain([&Word::END]).zip(bits);
+            words.try_for_each(|(&word, &bits)| trace.add(word, bits))
         })?;
-        trace.map_or(Ok(()), |mut trace| trace.flush())
+        trace.map_or(Ok(()), SurprisalRows::finish)
     }
 
     fn add_sentence(&mut self, word_bits: &[f64]) {

@@ -44,7 +44,10 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
         let design = Design::from_toml(&self.text.text(&self.experiment)?);
-        let design = design.with_context(|| input::name(&self.experiment))?;
+        let design = Design {
+            changes: self.model.changes(),
+            ..design.with_context(|| input::name(&self.experiment))?
+        };
         let name = self
             .experiment
             .file_stem()
@@ -60,14 +63,17 @@ impl Args {
         let store = Store::open(&out.join("runs"))
             .with_context(|| format!("cannot write in {}", out.display()))?;
         let sweep = Sweep::new(design, console.seed, store, |name| {
-            let source = self.model.source(&self.locate(name), &self.text, console);
-            if source.is_err() {
-                console.warn(format_args!(
-                    "{name} cannot be loaded; the other runs go on, and the cause comes last"
-                ));
-            }
+            let loaded = self
+                .model
+                .load_as_written(&self.locate(name), &self.text, console);
+            let source = loaded.and_then(|loaded| loaded.into_source(console));
             source.map_err(|error| format!("{error:#}"))
         });
+        for name in sweep.unusable_grammars() {
+            console.warn(format_args!(
+                "{name} cannot be loaded; the other runs go on, and the cause comes last"
+            ));
+        }
 
         let share = sweep.share(self.shard.unwrap_or(Shard::WHOLE));
         let (made, failures) = make_pending(&sweep, &share, console)?;
@@ -77,7 +83,7 @@ impl Args {
             "{made} runs made, {skipped} already there, {} failed.\n",
             failures.len()
         );
-        if let Some(folder) = folder {
+        let printed = if let Some(folder) = folder {
             let runs = sweep.results();
             let report = SweepReport {
                 name: &name,
@@ -86,17 +92,15 @@ impl Args {
                 runs: &runs,
                 failures: &failures,
             };
-            let page = folder.page_path();
             if !runs.is_empty() {
-                report.write(&folder)?;
-                folder.finish()?;
-                console.note(format_args!("the report is {}", page.display()));
+                console.note(super::finish(Some(folder), |folder| report.write(folder))?);
             }
             summary["runs"] = json!(runs);
-            console.print(&summary, &format_args!("{report}{counts}"))?;
+            console.print(&summary, &format_args!("{report}{counts}"))
         } else {
-            console.print(&summary, &counts)?;
-        }
+            console.print(&summary, &counts)
+        };
+        // A closed pipe is no error, and must not hide these.
         if !failures.is_empty() {
             bail!(
                 "{} runs failed; the others are kept\n{}",
@@ -104,7 +108,7 @@ impl Args {
                 failure_table(&failures)
             );
         }
-        Ok(())
+        printed
     }
 
     /// A file beside the design, or else a name that is no file's.

@@ -39,8 +39,8 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
         anyhow::ensure!(
-            self.factor > 1.0,
-            WrongCall("the factor must be above 1".into())
+            self.factor > 1.0 && self.factor.is_finite(),
+            WrongCall("the factor must be a finite number above 1".into())
         );
         let path = Path::new(&self.program);
         let (program, name) = match path.is_file() || input::is_standard_stream(path) {
@@ -53,9 +53,7 @@ impl Args {
         let demonstration = Demonstration {
             source: format::read_process(&program).map_err(|problem| problem.in_file(name))?,
             words: self.words as usize,
-            seeds: (0..self.seeds.get())
-                .map(|index| console.seed.wrapping_add(index.into()))
-                .collect(),
+            seeds: console.seeds(self.seeds.get().into()),
             budget: self.budget,
             factor: self.factor,
         };

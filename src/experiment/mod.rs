@@ -1,5 +1,6 @@
 //! Seeds, runs, sweeps and contrasts: the only place where a source meets a learner.
 
+mod changes;
 pub mod contrast;
 pub mod gold;
 pub mod learnability;
@@ -7,6 +8,8 @@ pub mod novelty;
 pub mod run;
 pub mod sweep;
 pub mod theorem;
+
+pub use changes::{ChangeError, Changes};
 
 /// The first value that equals an earlier one.
 fn repeated<T: PartialEq>(values: &[T]) -> Option<&T> {

@@ -27,6 +27,8 @@ pub fn shell_command(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> St
     let quote = |argument: &str| {
         if !argument.is_empty() && argument.chars().all(is_plain) {
             argument.to_owned()
+        } else if argument.contains('\'') && !argument.contains(['"', '$', '`', '\\', '!']) {
+            format!("\"{argument}\"")
         } else {
             format!("'{}'", argument.replace('\'', r"'\''"))
         }

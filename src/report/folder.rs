@@ -152,7 +152,7 @@ impl Folder {
         let manifest = manifest.and_then(|bytes| serde_json::from_slice::<Manifest>(&bytes).ok());
         let earlier = match manifest {
             None => BTreeSet::new(),
-            Some(manifest) if manifest.experiment != self.experiment && !self.overwrite => {
+            Some(manifest) if !self.repeats(&manifest) && !self.overwrite => {
                 return Err(FolderError::Occupied(self.path.clone()));
             }
             Some(manifest) => &manifest.files | &BTreeSet::from([MANIFEST.to_owned()]),
@@ -164,6 +164,11 @@ impl Folder {
         foreign.map_or(Ok(earlier), |path| Err(FolderError::Foreign(path)))
     }
 
+    /// A newer release may have written more than this one knows how to repeat.
+    fn repeats(&self, earlier: &Manifest) -> bool {
+        earlier.experiment == self.experiment && earlier.format_version <= FORMAT_VERSION
+    }
+
     fn replace(&self, earlier: &BTreeSet<String>, manifest: &Manifest) -> io::Result<()> {
         // Whatever needs room on the disk comes before the first change.
         self.write_json(MANIFEST, manifest)?;
@@ -172,6 +177,8 @@ impl Folder {
                 .into_iter()
                 .chain(manifest.files.iter().map(String::as_str))
         };
+        // Another run that finished here in the meantime has swept away what was waiting.
+        names().try_for_each(|name| self.staging.join(name).metadata().map(drop))?;
         names().try_for_each(|name| create_parent(&self.path.join(name)))?;
         names().try_for_each(|name| fs::rename(self.staging.join(name), self.path.join(name)))?;
         for name in earlier.difference(&manifest.files) {

@@ -4,10 +4,15 @@ use std::{fmt, io};
 
 use indexmap::IndexMap;
 use serde::Serialize;
+use serde_json::json;
 
-use super::run::{Key, Size, TOTAL_COLUMNS, learner_color, name_of, total_cells, trimmed, unit_of};
-use super::{Axis, Folder, Page, Plot, Series, Table, count};
+use super::run::{
+    Key, SPARE_COLOR, Size, TOTAL_COLUMNS, learner_color, name_of, slug_of, total_cells, trimmed,
+    unit_of,
+};
+use super::{Axis, Folder, Page, Plot, Series, Table, count, shell_command};
 use crate::evaluate::Measure;
+use crate::experiment::Changes;
 use crate::experiment::sweep::{Design, Failure, Finished};
 use crate::spreadsheet::{self, Text};
 
@@ -82,8 +87,27 @@ impl SweepReport<'_> {
             },
         );
         folder.write_with("results.csv", |file| spreadsheet::write_rows(file, rows))?;
-        folder.write_results(self)?;
+        let mut results = json!(self);
+        results["options"] = json!(self.options());
+        folder.write_results(&results)?;
         folder.write_page(&self.page())
+    }
+
+    /// The options that, with the design, decide the results.
+    fn options(&self) -> Vec<String> {
+        let Changes {
+            shares,
+            condition_on_termination,
+            noise,
+            max_length,
+        } = &self.design.changes;
+        let weight = |(label, share): &(String, f64)| format!("--weight={label}={share}");
+        let mut options = vec![format!("--seed={}", self.base_seed)];
+        options.extend(shares.iter().map(weight));
+        options.extend(condition_on_termination.then(|| "--condition-on-termination".to_owned()));
+        options.extend(noise.map(|rate| format!("--noise={rate}")));
+        options.extend(max_length.map(|length| format!("--max-length={length}")));
+        options
     }
 
     /// The factors that have more than one level.
@@ -147,7 +171,7 @@ impl SweepReport<'_> {
             ];
             let levels = factors
                 .iter()
-                .map(|it| (it.level)(run).map_or(String::new(), |level| level.to_string()));
+                .map(|it| (it.level)(run).map_or(String::new(), spell_level));
             let totals: Vec<_> = replicates.iter().map(|it| &it.total).collect();
             table.row(
                 names
@@ -176,20 +200,26 @@ impl SweepReport<'_> {
             self.runs
                 .chunk_by(|a, b| a.condition.grammar == b.condition.grammar),
         ) {
-            page.heading(&runs[0].condition.grammar);
+            let grammar = &runs[0].condition.grammar;
+            page.heading(grammar);
             for factor in &factors {
                 add_figures(&mut page, number, runs, factor, &factors);
             }
-            page.table(&self.table(runs));
+            page.table(&self.table(runs).without("grammar", &[grammar]));
         }
         let design = toml::to_string(self.design).expect("a design was read from TOML");
-        let title = format!(
-            "The design, with its defaults, for --seed {}",
-            self.base_seed
-        );
         page.heading("To repeat this sweep")
-            .listing(&title, &design);
+            .listing("The design, with its defaults", &design)
+            .listing("Options", &shell_command(self.options()));
         page
+    }
+}
+
+/// A level with all its digits, and its thousands separated if it is whole.
+fn spell_level(level: f64) -> String {
+    match level as usize {
+        whole if whole as f64 == level => count(whole),
+        _ => level.to_string(),
     }
 }
 
@@ -228,7 +258,7 @@ fn add_figures(
     let mut levels = varied.levels.clone();
     levels.sort_by(f64::total_cmp);
     let held: Vec<_> = others()
-        .map(|it| format!("{} {}", it.name, it.held))
+        .map(|it| format!("{} = {}", it.name, spell_level(it.held)))
         .collect();
     let caption = if held.is_empty() {
         String::new()
@@ -249,12 +279,12 @@ fn add_figures(
             });
             plot.add(
                 Series::mean(learner, points)
-                    .color(learner_color(learner).unwrap_or_default())
+                    .color(learner_color(learner).unwrap_or(SPARE_COLOR))
                     .dots(),
             );
         }
         page.figure(
-            &format!("{number}-{}", title.to_lowercase().replace(' ', "-")),
+            &format!("{number}-{}-by-{}", slug_of(measure), varied.name),
             &plot,
             &caption,
         );

@@ -4,7 +4,7 @@ use std::{fmt, io};
 
 use serde::Serialize;
 
-use super::run::curves::{name_of, unit_of};
+use super::run::{definition_of, name_of, slug_of, unit_of};
 use super::{
     Axis, Folder, Page, Plot, Series, Table, count, interval, number, percent, shell_command,
 };
@@ -98,7 +98,7 @@ impl TheoremReport<'_> {
         let mut plot = Plot::new(
             name_of(measure),
             Axis::log("words heard"),
-            Axis::linear(format!("sum, in {}", unit_of(measure))),
+            Axis::linear(format!("{}, summed", unit_of(measure))),
         );
         plot.add(Series::mean("universal", sums));
         if let Some(bound) = self.bound(measure) {
@@ -111,23 +111,33 @@ impl TheoremReport<'_> {
         plot
     }
 
-    pub fn write(&self, folder: &Folder) -> io::Result<()> {
+    fn page(&self) -> Page {
+        let runs = &self.outcome.runs;
+        let words = count(runs.first().map_or(0, |run| run.errors.words));
+        let scope = match runs.len() {
+            1 => format!("Errors are summed over one run of {words} words."),
+            seeds => format!(
+                "Errors are summed over {words} words, and given as the mean of {seeds} seeds with its 95% interval."
+            ),
+        };
         let mut page = Page::new("The Prediction Theorem");
-        page.listing("The source", self.program)
+        page.heading("Summary")
+            .listing("The source", self.program)
             .paragraph(&self.reading())
-            .table(&self.table());
+            .paragraph(&scope)
+            .table(&self.table())
+            .heading("Errors and their bounds");
         for measure in Measure::ALL {
-            let name = name_of(measure).to_lowercase().replace(' ', "-");
-            page.figure(
-                &name,
-                &self.plot(measure),
-                "The mean over seeds, with its 95% band.",
-            );
+            let caption = definition_of(measure, self.factor);
+            page.figure(&slug_of(measure), &self.plot(measure), &caption);
         }
-        page.listing(
-            concat!("To repeat this with idealect ", env!("CARGO_PKG_VERSION")),
-            &shell_command(self.command),
-        );
+        page.heading("To repeat this run")
+            .listing("Command", &shell_command(self.command));
+        page
+    }
+
+    /// Writes the page, its plots and the data.
+    pub fn write(&self, folder: &Folder) -> io::Result<()> {
         let points = self
             .outcome
             .runs
@@ -143,7 +153,7 @@ impl TheoremReport<'_> {
         });
         folder.write_with("curves.csv", |file| spreadsheet::write_rows(file, rows))?;
         folder.write_results(self.outcome)?;
-        folder.write_page(&page)
+        folder.write_page(&self.page())
     }
 }
 

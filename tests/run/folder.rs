@@ -66,3 +66,24 @@ fn an_interrupted_run_leaves_earlier_results_whole() {
     publish(out.path(), "first", "a.csv", false).unwrap();
     assert_eq!(names_in(out.path()), ["a.csv", "manifest.json"]);
 }
+
+#[test]
+fn results_of_a_newer_release_are_not_replaced() {
+    let out = tempfile::tempdir().unwrap();
+    publish(out.path(), "first", "a.csv", false).unwrap();
+    let manifest = out.path().join("manifest.json");
+    let text = fs::read_to_string(&manifest).unwrap();
+    fs::write(&manifest, text.replace("version\": 1", "version\": 2")).unwrap();
+    let refusal = publish(out.path(), "first", "a.csv", false);
+    assert!(matches!(refusal, Err(FolderError::Occupied(_))));
+}
+
+#[test]
+fn a_run_that_is_overtaken_changes_nothing() {
+    let out = tempfile::tempdir().unwrap();
+    let slower = Folder::open(out.path(), &"second", true).unwrap();
+    slower.write("b.csv", "second").unwrap();
+    publish(out.path(), "first", "a.csv", false).unwrap();
+    assert!(slower.finish().is_err());
+    publish(out.path(), "first", "a.csv", false).unwrap();
+}

@@ -2,8 +2,10 @@
 
 mod command;
 mod evaluator;
+mod faults;
 mod folder;
 mod frozen;
+mod layers;
 mod outside;
 mod probes;
 mod rendering;

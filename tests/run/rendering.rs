@@ -105,6 +105,7 @@ fn formulas_are_protected_reversibly() {
 fn commands_quote_what_a_shell_would_read() {
     let command = shell_command(["run", "--probe", "it's $HOME", ""]);
     assert_eq!(command, r"run --probe 'it'\''s $HOME' ''");
+    assert_eq!(shell_command(["'1' '0'"]), "\"'1' '0'\"");
 }
 
 #[test]

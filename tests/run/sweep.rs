@@ -78,6 +78,57 @@ fn any_row_can_be_repeated_with_run() {
 }
 
 #[test]
+fn options_change_the_grammar_as_they_do_in_run() {
+    let desk = Desk::with(&[(
+        "tree.pcfg",
+        "S -> 'a' S S [1] @more | 'b' [2] | 'c' [1] @rare",
+    )]);
+    for (levels, options, weight) in [
+        ("", "--withhold rare", ""),
+        (
+            "label = 'more'\nweights = [0.7]",
+            "--max-length 6",
+            "--weight more=0.7",
+        ),
+        (
+            "label = 'more'\nweights = [0.9]",
+            "--condition-on-termination",
+            "--weight more=0.9",
+        ),
+    ] {
+        let design = "grammars = ['tree.pcfg']\nlearners = ['ngram']\nsizes = [60]\nseeds = 1";
+        desk.write("design.toml", format!("{design}\n{levels}"));
+        let row = &desk.json(&format!("sweep design.toml {options}"))["runs"][0];
+        let text = format!("--words 60 --seeds 1 --seed {}", row["seed"]);
+        let run = format!("run tree.pcfg --learner ngram {text} {options} {weight}");
+        let alone = &desk.json(&run)["runs"][0];
+        for sum in ["loss_bits", "overgeneralization"] {
+            assert_eq!(number(&alone[sum]), number(&row[sum]), "{options}");
+        }
+    }
+    let page = desk.read("design-results/report.html");
+    assert!(page.contains("--condition-on-termination"));
+}
+
+#[test]
+fn learners_that_share_a_search_give_the_rows_that_they_would_alone() {
+    let desk = Desk::new();
+    let rows = |learners: &str, out: &str| {
+        let design =
+            "grammars = ['reber']\nfamilies = ['automata']\nbudgets = [0.05]\nsizes = [200]";
+        desk.write(
+            "design.toml",
+            format!("{design}\nseeds = 2\nlearners = [{learners}]"),
+        );
+        desk.json(&format!("sweep design.toml --out {out}"))["runs"].clone()
+    };
+    rows("'ideal'", "singly");
+    rows("'mdl'", "singly");
+    let all = "'ideal', 'ngram', 'mixture', 'mdl'";
+    assert_eq!(rows(all, "together"), rows(all, "singly"));
+}
+
+#[test]
 fn only_missing_damaged_and_outdated_runs_are_made() {
     let desk = desk();
     let sweep = "sweep study/design.toml --out out";

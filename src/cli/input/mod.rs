@@ -14,8 +14,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Context;
 
-use super::{Console, WrongCall};
+use super::{Console, WrongCall, output};
 use crate::format::{self, Reading};
+use crate::text::Vocabulary;
 pub use model::{Loaded, ModelArgument, ModelOptions, probability};
 pub use subject::{DEFAULT_MAX_LENGTH, Subject, SubjectOptions};
 pub use text::TextOptions;
@@ -31,6 +32,17 @@ pub fn positive(text: &str) -> Result<f64, &'static str> {
         .ok_or("use a number above 0")
 }
 
+/// A rule's label, as an option gives it with or without its `@`.
+pub fn label(text: &str) -> String {
+    format::tidy(text.trim_start_matches('@')).into_owned()
+}
+
+/// Whether each character of a word is itself a word, as under `--characters`.
+pub fn is_spelled_out(word: &str, vocabulary: &Vocabulary) -> bool {
+    let mut characters = word.matches(|_| true);
+    characters.all(|character| vocabulary.get(character).is_some())
+}
+
 /// How messages name a file.
 pub fn name(path: &Path) -> String {
     if is_standard_stream(path) {
@@ -44,6 +56,7 @@ pub fn name(path: &Path) -> String {
 pub fn bytes(path: &Path) -> anyhow::Result<Vec<u8>> {
     static INPUT_IS_READ: AtomicBool = AtomicBool::new(false);
     let bytes = if !is_standard_stream(path) {
+        output::protect(path);
         format::read_file(path)
     } else if INPUT_IS_READ.swap(true, Ordering::Relaxed) {
         return Err(WrongCall(

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, anyhow, ensure};
 
-use super::{TextOptions, bytes, is_standard_stream, name, warned};
+use super::{TextOptions, bytes, is_standard_stream, label, name, warned};
 use crate::cli::Console;
+use crate::experiment::Changes;
 use crate::format::{self, BUILTINS, Builtin, ModelFormat, ModelSettings};
-use crate::language::{Language, Model, Source};
+use crate::language::{Model, Source};
 use crate::learn::Learner;
 use crate::text::Vocabulary;
 
@@ -112,12 +113,14 @@ impl ModelOptions {
                 self.change(source).with_context(|| name(path))?,
             )),
             learner => {
-                let changes = self.max_length.is_some()
-                    || self.noise.is_some()
-                    || !self.weight.is_empty()
-                    || !self.withhold.is_empty();
+                let Changes {
+                    shares,
+                    noise,
+                    max_length,
+                    ..
+                } = self.changes();
                 ensure!(
-                    !changes,
+                    shares.is_empty() && noise.is_none() && max_length.is_none(),
                     "a saved learner cannot be changed by options; save its grammar with `show`, and change that"
                 );
                 Ok(learner)
@@ -220,45 +223,26 @@ impl ModelOptions {
         let is_clean = self.noise.unwrap_or(source.noise()) == 0.0;
         ensure!(is_clean, "noise makes any sentence possible; remove it");
         let max_length = self.max_length.into_iter().chain(source.max_length()).min();
-        Ok((self.reweighted(source)?, max_length))
+        Ok((self.changes().reweighted(source)?, max_length))
     }
 
-    fn reweighted(&self, mut source: Source) -> anyhow::Result<Source> {
-        let withheld = self.withhold.iter().map(|label| (label, 0.0));
-        for (label, share) in self
+    pub fn changes(&self) -> Changes {
+        let weighted = self
             .weight
             .iter()
-            .map(|(label, share)| (label, *share))
-            .chain(withheld)
-        {
-            source =
-                source.with_label_share(&format::tidy(label.trim_start_matches('@')), share)?;
+            .map(|(name, share)| (label(name), *share));
+        let withheld = self.withhold.iter().map(|name| (label(name), 0.0));
+        Changes {
+            shares: weighted.chain(withheld).collect(),
+            condition_on_termination: self.condition_on_termination,
+            noise: self.noise,
+            max_length: self.max_length,
         }
-        Ok(source)
     }
 
     /// Makes the changes asked for, and refuses a source whose derivations may not end.
     pub fn change(&self, source: Source) -> anyhow::Result<Source> {
-        let mut source = self.reweighted(source)?;
-        if let Some(leaking) = source
-            .languages()
-            .iter()
-            .find(|language| language.termination() < 1.0)
-        {
-            let conditioned = source.map_languages(Language::conditioned_on_termination)?;
-            if !(self.condition_on_termination || self.max_length.or(source.max_length()).is_some())
-            {
-                bail!(refusal(leaking));
-            }
-            source = conditioned;
-        }
-        if let Some(rate) = self.noise {
-            source = source.with_noise(rate)?;
-        }
-        if let Some(length) = self.max_length {
-            source = source.with_max_length(length)?;
-        }
-        Ok(source)
+        Ok(self.changes().apply(source)?)
     }
 }
 
@@ -320,29 +304,4 @@ fn named_model(path: &Path) -> anyhow::Result<Option<(&str, ModelFormat)>> {
             },
         ),
     }
-}
-
-fn refusal(language: &Language) -> String {
-    let names = language
-        .names()
-        .iter()
-        .zip(language.productive())
-        .zip(language.reachable());
-    let dead_end = names
-        .filter(|((_, productive), reachable)| !productive && *reachable)
-        .map(|((name, _), _)| name)
-        .next();
-    let remedy = match dead_end {
-        Some(name) => format!("`{name}` is unproductive, so give it a way to end"),
-        None => "lower the weights of the recursive rules".to_owned(),
-    };
-    let termination = language.termination();
-    let probability = match termination {
-        0.9999.. => format!("1 - {:.2e}", 1.0 - termination),
-        0.001.. => format!("{termination:.6}"),
-        _ => format!("{termination:.3e}"),
-    };
-    format!(
-        "with these weights a derivation terminates with probability only {probability}; {remedy}, or use --condition-on-termination"
-    )
 }

@@ -7,7 +7,7 @@ use anyhow::{bail, ensure};
 use encoding_rs::Encoding;
 
 use super::speech::SpeechOptions;
-use super::{bytes, name, warned};
+use super::{bytes, is_spelled_out, name, warned};
 use crate::cli::Console;
 use crate::format::{self, CorpusFile, CorpusFormat, CorpusSettings, Split};
 use crate::text::{Corpus, Vocabulary, Word};
@@ -152,11 +152,8 @@ impl TextOptions {
     pub fn sentence(&self, line: &str, vocabulary: &Vocabulary) -> anyhow::Result<Vec<Word>> {
         let word = |spelling: &str| {
             vocabulary.get_or_unknown(spelling).ok_or_else(|| {
-                let is_spelled_out = spelling
-                    .chars()
-                    .all(|c| vocabulary.get(&c.to_string()).is_some());
                 let remedy = match format::nearest(spelling, vocabulary.spellings()) {
-                    _ if is_spelled_out => {
+                    _ if is_spelled_out(spelling, vocabulary) => {
                         "; put spaces between words, or use --characters".to_owned()
                     }
                     Some(near) => format!("; did you mean `{near}`?"),

@@ -142,10 +142,8 @@ impl Args {
         } else {
             Experiment::DEFAULT_SEEDS
         };
-        let seeds = self.seeds.map_or(usual_seeds, |seeds| seeds.get().into()) as u64;
-        experiment.seeds = (0..seeds)
-            .map(|index| console.seed.wrapping_add(index))
-            .collect();
+        let seeds = self.seeds.map_or(usual_seeds, |seeds| seeds.get().into());
+        experiment.seeds = console.seeds(seeds);
         experiment.learners = self.learners()?;
         experiment.budgets = self.budget.clone();
         experiment.families = self.families.clone();
@@ -197,11 +195,8 @@ impl Args {
                 .with_context(|| input::name(path))
         };
         let written = widen(&written, &self.grammar)?;
-        let source = self
-            .model
-            .change(written.clone())
+        let mut experiment = Experiment::changed(&written, &self.model.changes())
             .with_context(|| input::name(&self.grammar))?;
-        let mut experiment = Experiment::new(source).judged_by(written.languages())?;
         for (path, rival) in self.hypothesis.iter().zip(&rivals) {
             let name = input::short_name(path, &self.hypothesis);
             experiment.hypotheses.push(Hypothesis {

@@ -79,8 +79,7 @@ impl ProbeOptions {
                 add(&pair.good, Some(&pair.bad)).with_context(|| name.clone())?;
             }
         }
-        let label = |label: &String| format::tidy(label.trim_start_matches('@')).into_owned();
-        experiment.counted = self.count.iter().map(label).collect();
+        experiment.counted = self.count.iter().map(|it| input::label(it)).collect();
         Ok(())
     }
 }

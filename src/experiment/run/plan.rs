@@ -1,18 +1,20 @@
 //! What an experiment is to do.
 
+use std::fs::File;
+use std::io;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Serialize, Serializer};
 
 use super::{Probe, RunError, labels};
 use crate::evaluate::{Standard, log_spaced};
-use crate::experiment::repeated;
+use crate::experiment::{ChangeError, Changes, repeated};
 use crate::format::MAX_CORPUS_WORDS;
 use crate::language::{Language, LanguageError, Model, Source};
 use crate::learn::LearnerKind;
-use crate::random;
 use crate::text::Corpus;
+use crate::{files, random};
 
 /// Curves have this many points for each factor of ten, so neighbours are 12% apart.
 const POINTS_PER_DECADE: usize = 20;
@@ -97,6 +99,7 @@ pub struct Hypothesis {
 #[derive(Clone, Debug, Serialize)]
 pub struct Outside {
     pub name: String,
+    #[serde(serialize_with = "file_digest")]
     pub file: PathBuf,
 }
 
@@ -114,6 +117,7 @@ pub struct Test {
 #[derive(Clone, Debug, Serialize)]
 pub struct OutsideTest {
     pub name: String,
+    #[serde(serialize_with = "file_digests")]
     pub files: Vec<PathBuf>,
 }
 
@@ -124,6 +128,21 @@ fn digest<S: Serializer>(corpus: &Corpus, serializer: S) -> Result<S::Ok, S::Err
             .flat_map(|word| (word.index() as u32).to_le_bytes());
         random::fingerprint(&bytes.collect::<Vec<_>>())
     }))
+}
+
+/// A retrained network often keeps its file's name, so the contents tell its predictions apart.
+/// A pipe can be read only once, and a missing file is reported by the run.
+fn contents_of(path: &Path) -> Option<u32> {
+    let mut file = File::open(Some(path).filter(|path| path.is_file())?).ok()?;
+    files::checksum(|out| io::copy(&mut file, out).map(drop)).ok()
+}
+
+fn file_digest<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    contents_of(path).serialize(serializer)
+}
+
+fn file_digests<S: Serializer>(paths: &[PathBuf], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(paths.iter().map(|path| contents_of(path)))
 }
 
 impl Text {
@@ -169,6 +188,12 @@ impl Experiment {
             counted: Vec::new(),
             traced: 0..0,
         }
+    }
+
+    /// The same on a changed source, with the source as `written` to say what is grammatical.
+    pub fn changed(written: &Source, changes: &Changes) -> Result<Experiment, ChangeError> {
+        let source = changes.apply(written.clone())?;
+        Ok(Experiment::new(source).judged_by(written.languages())?)
     }
 
     /// The same with these languages to say what is grammatical, one for each of the source's.

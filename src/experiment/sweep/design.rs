@@ -1,10 +1,11 @@
 //! The factors that a sweep crosses, as its TOML file gives them.
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::store::fingerprint;
-use crate::experiment::repeated;
 use crate::experiment::run::Experiment;
+use crate::experiment::{Changes, repeated};
 use crate::learn::LearnerKind;
 
 const MAX_RUNS: usize = 1_000_000;
@@ -42,6 +43,9 @@ pub struct Design {
     pub seeds: usize,
     pub factor: f64,
     pub families: Option<Vec<String>>,
+    /// What is done to every grammar, beside its noise and weight. It comes from options.
+    #[serde(skip)]
+    pub changes: Changes,
 }
 
 impl Default for Design {
@@ -57,6 +61,7 @@ impl Default for Design {
             seeds: Experiment::DEFAULT_SEEDS,
             factor: Experiment::DEFAULT_FACTOR,
             families: None,
+            changes: Changes::default(),
         }
     }
 }
@@ -91,6 +96,23 @@ impl Cell {
     pub(super) fn cost(&self) -> f64 {
         self.size as f64 * (0.05 + self.budget.unwrap_or(0.0))
     }
+}
+
+/// Gathers the runs that can be made as one: `mixture`, `mdl` and `ideal` share their search.
+pub(super) fn batches<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> Vec<Vec<&'a Cell>> {
+    let mut batches = IndexMap::<_, Vec<_>>::new();
+    for cell in cells {
+        let Condition {
+            grammar,
+            noise,
+            weight,
+        } = &cell.condition;
+        let levels = [Some(*noise), *weight, cell.budget].map(|level| level.map(f64::to_bits));
+        let loner = Some(cell.learner).filter(|learner| !learner.searches());
+        let batch = batches.entry((grammar, levels, cell.size, cell.seed, loner));
+        batch.or_default().push(cell);
+    }
+    batches.into_values().collect()
 }
 
 impl Design {
@@ -151,6 +173,20 @@ impl Design {
             Some(_) => self.weights.iter().copied().map(Some).collect(),
             None => vec![None],
         }
+    }
+
+    /// All that is done to the grammar of a condition.
+    pub(super) fn changes_under(&self, condition: &Condition) -> Changes {
+        let mut changes = self.changes.clone();
+        let label = self
+            .label
+            .as_deref()
+            .map(|it| it.trim_start_matches('@').to_owned());
+        changes.shares.extend(label.zip(condition.weight));
+        if condition.noise > 0.0 {
+            changes.noise = Some(condition.noise);
+        }
+        changes
     }
 
     /// Every run, with replicates next to each other.

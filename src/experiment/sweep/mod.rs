@@ -13,8 +13,10 @@ use serde::{Deserialize, Serialize};
 pub use design::{Cell, Condition, Design, DesignError};
 pub use store::Store;
 
-use super::run::{Experiment, RunError, Text, Total};
+use super::ChangeError;
+use super::run::{Experiment, Text, Total};
 use crate::language::Source;
+use design::batches;
 
 /// One of several equal shares of a sweep's runs, written `i/n` with i from 1 to n.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +64,7 @@ pub struct Failure {
 pub struct Sweep {
     design: Design,
     cells: Vec<Cell>,
-    /// For each grammar of the design, its source and fingerprint, or why it has none.
+    /// For each grammar of the design, its source as written and its fingerprint, or why it has none.
     grammars: Vec<Result<(Source, u64), String>>,
     store: Store,
 }
@@ -75,16 +77,16 @@ impl Sweep {
         store: Store,
         load: impl Fn(&str) -> Result<Source, String>,
     ) -> Sweep {
-        let with_fingerprint = |source| {
-            let fingerprint = store::fingerprint(&source);
-            (source, fingerprint)
+        let with_fingerprint = |written| {
+            let fingerprint = grammar_fingerprint(&design, &written);
+            Ok((written, fingerprint.map_err(|error| error.to_string())?))
         };
         Sweep {
             cells: design.cells(seed),
             grammars: design
                 .grammars
                 .iter()
-                .map(|name| load(name).map(with_fingerprint))
+                .map(|name| load(name).and_then(with_fingerprint))
                 .collect(),
             design,
             store,
@@ -95,15 +97,18 @@ impl Sweep {
         &self.design
     }
 
+    /// The grammars whose runs will all fail, because they cannot be loaded or changed as asked.
+    pub fn unusable_grammars(&self) -> impl Iterator<Item = &str> {
+        let grammars = self.design.grammars.iter().zip(&self.grammars);
+        grammars.filter_map(|(name, loaded)| loaded.is_err().then_some(name.as_str()))
+    }
+
     /// The runs of a shard, costliest first. They are dealt out in that order, to even the load.
     pub fn share(&self, shard: Shard) -> Vec<&Cell> {
-        let mut cells: Vec<_> = self.cells.iter().collect();
-        cells.sort_by(|a, b| b.cost().total_cmp(&a.cost()));
-        cells
-            .into_iter()
-            .skip(shard.index - 1)
-            .step_by(shard.count)
-            .collect()
+        let mut batches = batches(&self.cells);
+        batches.sort_by(|a, b| b[0].cost().total_cmp(&a[0].cost()));
+        let dealt = batches.into_iter().skip(shard.index - 1);
+        dealt.step_by(shard.count).flatten().collect()
     }
 
     /// The stored result of a run, if it was made from the grammar as it is now.
@@ -131,26 +136,19 @@ impl Sweep {
     ///
     /// A run that fails is returned and the rest go on. Only a failure to store stops the sweep.
     pub fn run(&self, cells: &[&Cell], progress: impl Fn() + Sync) -> io::Result<Vec<Failure>> {
-        let attempts = cells.iter().enumerate().par_bridge().map(|(index, &cell)| {
-            let attempt = panic::catch_unwind(AssertUnwindSafe(|| self.attempt(cell)));
-            let failure = match attempt.unwrap_or_else(|_| Err("the run panicked".to_owned())) {
-                Ok((key, finished)) => self.store.write(key, &finished).map(|()| None)?,
-                Err(error) => Some((
-                    index,
-                    Failure {
-                        cell: cell.clone(),
-                        error,
-                    },
-                )),
-            };
-            progress();
-            Ok(failure)
-        });
-        let mut failures: Vec<_> = attempts
-            .filter_map(Result::transpose)
-            .collect::<io::Result<_>>()?;
-        failures.sort_by_key(|failure| failure.0);
-        Ok(failures.into_iter().map(|failure| failure.1).collect())
+        let batches = batches(cells.iter().copied());
+        let attempts = batches
+            .iter()
+            .enumerate()
+            .par_bridge()
+            .map(|(index, batch)| {
+                let failures = self.make(batch)?;
+                batch.iter().for_each(|_| progress());
+                Ok((index, failures))
+            });
+        let mut failures: Vec<_> = attempts.collect::<io::Result<_>>()?;
+        failures.sort_by_key(|failures| failures.0);
+        Ok(failures.into_iter().flat_map(|it| it.1).collect())
     }
 
     /// Every stored result, in the order of the design.
@@ -184,46 +182,66 @@ impl Sweep {
         ))
     }
 
-    fn attempt(&self, cell: &Cell) -> Result<(store::Key, Finished), String> {
-        let total = self
-            .total(cell, &self.grammar(cell)?.0)
-            .map_err(|error| error.to_string())?;
-        let finished = Finished {
-            condition: cell.condition.clone(),
-            replicate: cell.replicate,
-            total,
-        };
-        Ok((self.key(cell)?, finished))
-    }
-
-    fn total(&self, cell: &Cell, grammar: &Source) -> Result<Total, RunError> {
-        let mut experiment = Experiment {
-            text: Text::Sampled(vec![cell.size]),
-            seeds: vec![cell.seed],
-            learners: vec![cell.learner],
-            budgets: vec![cell.budget.unwrap_or(1.0)],
-            families: self.design.families.clone(),
-            factor: self.design.factor,
-            ..Experiment::new(grammar.clone())
-        };
-        if let Some((label, weight)) = self.design.label.as_ref().zip(cell.condition.weight) {
-            experiment.source = experiment
-                .source
-                .with_label_share(label.trim_start_matches('@'), weight)?;
-            if experiment
-                .source
-                .languages()
-                .iter()
-                .any(|language| language.termination() < 1.0)
-            {
-                return Err(RunError::Settings(format!(
-                    "with weight {weight} for {label}, some derivations never end"
-                )));
+    /// Stores the results of a batch, or returns a failure for each of its runs.
+    fn make(&self, batch: &[&Cell]) -> io::Result<Vec<Failure>> {
+        let attempt = panic::catch_unwind(AssertUnwindSafe(|| self.attempt(batch)));
+        match attempt.unwrap_or_else(|_| Err("the run panicked".to_owned())) {
+            Ok(results) => {
+                for (key, finished) in results {
+                    self.store.write(key, &finished)?;
+                }
+                Ok(Vec::new())
+            }
+            Err(error) => {
+                let failure = |&cell: &&Cell| Failure {
+                    cell: cell.clone(),
+                    error: error.clone(),
+                };
+                Ok(batch.iter().map(failure).collect())
             }
         }
-        if cell.condition.noise > 0.0 {
-            experiment.source = experiment.source.with_noise(cell.condition.noise)?;
-        }
-        Ok(experiment.run(&())?.runs.remove(0).totals.remove(0))
     }
+
+    fn attempt(&self, batch: &[&Cell]) -> Result<Vec<(store::Key, Finished)>, String> {
+        let first = batch[0];
+        let changes = self.design.changes_under(&first.condition);
+        let changed = Experiment::changed(&self.grammar(first)?.0, &changes);
+        let changed = changed.map_err(|error| match first.condition.weight {
+            Some(weight) => format!("at weight {weight}: {error}"),
+            None => error.to_string(),
+        })?;
+        let experiment = Experiment {
+            text: Text::Sampled(vec![first.size]),
+            seeds: vec![first.seed],
+            learners: batch.iter().map(|cell| cell.learner).collect(),
+            budgets: vec![first.budget.unwrap_or(1.0)],
+            families: self.design.families.clone(),
+            factor: self.design.factor,
+            ..changed
+        };
+        let outcome = experiment.run(&()).map_err(|error| error.to_string())?;
+        let results = batch.iter().zip(outcome.totals()).map(|(cell, total)| {
+            let finished = Finished {
+                condition: cell.condition.clone(),
+                replicate: cell.replicate,
+                total: total.clone(),
+            };
+            Ok((self.key(cell)?, finished))
+        });
+        results.collect()
+    }
+}
+
+/// A hash of all that a grammar's runs take from its file and from the options.
+fn grammar_fingerprint(design: &Design, written: &Source) -> Result<u64, ChangeError> {
+    let heard = design.changes.apply(written.clone())?;
+    // New weights are set in the grammar as written, which also still says what is grammatical.
+    let is_reweighted = design.label.is_some() || !design.changes.shares.is_empty();
+    Ok(
+        if is_reweighted && heard.languages() != written.languages() {
+            store::fingerprint(&(heard, written))
+        } else {
+            store::fingerprint(&heard)
+        },
+    )
 }

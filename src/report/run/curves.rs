@@ -28,11 +28,32 @@ pub fn unit_of(measure: Measure) -> &'static str {
     }
 }
 
+/// The name as part of a file's.
+pub fn slug_of(measure: Measure) -> String {
+    name_of(measure).to_lowercase().replace(' ', "-")
+}
+
+/// A sentence that says what it measures, given the f of undergeneralization.
+pub fn definition_of(measure: Measure, factor: f64) -> String {
+    match measure {
+        Measure::Regret => "The bits paid beyond what the source itself pays.".to_owned(),
+        Measure::Divergence => {
+            "The divergence of the learner's distribution from the true one.".to_owned()
+        }
+        Measure::SquaredError => {
+            "The squared differences in probability, summed over the vocabulary.".to_owned()
+        }
+        Measure::Overgeneralization => {
+            "The learner's probability for words that the grammar forbids.".to_owned()
+        }
+        Measure::Undergeneralization => format!(
+            "The true probability of the words that the learner underrates {factor} times or more."
+        ),
+    }
+}
+
 fn file_name(prefix: &str, measure: Measure) -> String {
-    format!(
-        "{prefix}-{}",
-        name_of(measure).to_lowercase().replace(' ', "-")
-    )
+    format!("{prefix}-{}", slug_of(measure))
 }
 
 /// A bound on regret, as one group's runs recorded it.
@@ -166,22 +187,17 @@ impl<'a> RunReport<'a> {
     }
 
     fn definition(&self, measure: Measure) -> String {
-        let factor = self.experiment.factor;
+        let plain = definition_of(measure, self.experiment.factor);
         match measure {
-            Measure::Regret => "The bits paid beyond what the source itself pays.".to_owned(),
-            Measure::Divergence => "The divergence of the learner's distribution from the true one.".to_owned(),
-            Measure::SquaredError => "The squared differences in probability, summed over the vocabulary. \
-                                      The constant that Chater and Vitányi print is for any one word."
-                .to_owned(),
+            Measure::SquaredError => {
+                plain + " The constant that Chater and Vitányi print is for any one word."
+            }
             Measure::Overgeneralization if self.experiment.source.noise() > 0.0 => {
                 "The learner's probability for words that the clean grammar forbids. To expect noise is \
                  to overgeneralize in this sense, so no bound applies."
                     .to_owned()
             }
-            Measure::Overgeneralization => "The learner's probability for words that the grammar forbids.".to_owned(),
-            Measure::Undergeneralization => {
-                format!("The true probability of the words that the learner underrates {factor} times or more.")
-            }
+            _ => plain,
         }
     }
 

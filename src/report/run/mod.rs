@@ -1,7 +1,7 @@
 //! The outcome of `run`, as a summary, a page, and files of data.
 
 mod budgets;
-pub(super) mod curves;
+mod curves;
 mod data;
 mod ledger;
 mod mistakes;
@@ -16,7 +16,7 @@ use super::{Axis, Folder, Page, Series, Table, count, shell_command};
 use crate::experiment::run::{Experiment, Outcome, Run, Text};
 use crate::language::Model;
 use crate::learn::LearnerKind;
-pub(super) use curves::{name_of, unit_of};
+pub(super) use curves::{definition_of, name_of, slug_of, unit_of};
 pub(super) use data::{Key, Size};
 pub(super) use summary::{TOTAL_COLUMNS, total_cells, trimmed};
 
@@ -77,6 +77,9 @@ fn log_words() -> Axis {
     Axis::log(WORDS_HEARD)
 }
 
+/// The first colour that [`learner_color`] leaves free.
+pub(super) const SPARE_COLOR: usize = 6;
+
 /// The same learner has the same colour in every report. Outside learners take the rest.
 pub(super) fn learner_color(learner: &str) -> Option<usize> {
     use LearnerKind::{Given, Ideal, Mdl, Memorizer, Mixture, Ngram};
@@ -109,7 +112,7 @@ impl<'a> RunReport<'a> {
 
     fn groups(&self) -> Vec<Group<'a>> {
         let several_budgets = self.experiment.budgets.len() > 1;
-        let mut spare_colors = 6..;
+        let mut spare_colors = SPARE_COLOR..;
         let groups = self.outcome.groups().enumerate().map(|(index, runs)| {
             let entry = &runs[0].entry;
             let label = match entry.budget.filter(|_| several_budgets) {
