@@ -13,8 +13,9 @@ use crate::report::{SurprisalRows, count, number};
 use crate::text::{Corpus, UNKNOWN_WORD, Vocabulary, Word};
 use crate::{files, format};
 
-/// The progress bar is told of words this many at a time.
-const WORDS_PER_TICK: usize = 64;
+/// Words are heard this many at a time: writing the trace between two words would keep the
+/// processor from overlapping their look-ups.
+const STRETCH: usize = 64;
 
 /// Learn from a corpus word by word, and save the learner
 #[derive(clap::Args)]
@@ -86,15 +87,18 @@ impl Args {
         self.reserve_outputs()?;
         let progress = console.progress(corpus.words().len() as u64, "words");
         let mut loss_bits = 0.0;
-        let stretches = corpus.words().chunks(WORDS_PER_TICK);
-        let stretches = stretches.inspect(|stretch| progress.inc(stretch.len() as u64));
-        let mut hearing = stretches.flatten().map(|&word| {
+        let mut hear = |&word: &Word| {
             let bits = learner.observe(word);
             loss_bits += bits;
             if let Some(examiner) = &mut examiner {
                 examiner.watch(&learner);
             }
             (word, bits)
+        };
+        let mut hearing = corpus.words().chunks(STRETCH).flat_map(|words| {
+            let paid: Vec<_> = words.iter().map(&mut hear).collect();
+            progress.inc(words.len() as u64);
+            paid
         });
         if let Some(path) = &self.trace {
             write_trace(path, corpus.vocabulary(), &mut hearing)?;
