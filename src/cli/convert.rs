@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::input::{self, ModelArgument};
 use super::{Console, WrongCall, output};
-use crate::language::{Automaton, Language, Source};
+use crate::language::{Automaton, Language, MAX_ARCS, Source};
 use crate::{files, format};
 
 /// The most states that a grammar is unfolded into.
@@ -89,6 +89,6 @@ fn automaton(source: &Source) -> anyhow::Result<Automaton> {
     let language = plain(source)?;
     let unfolded = || language.to_grammar().ok()?.unfolded(MOST_STATES);
     language.as_automaton().or_else(unfolded).with_context(|| {
-        format!("this grammar recurses before the end of a rule, or needs over {MOST_STATES} states, so it cannot be written as an automaton; use --to nltk or --to weight-first")
+        format!("this grammar recurses before the end of a rule, or needs over {MOST_STATES} states or {MAX_ARCS} arcs, so it cannot be written as an automaton; use --to nltk or --to weight-first")
     })
 }

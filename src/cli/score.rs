@@ -2,13 +2,14 @@ use std::fmt;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use anyhow::Context;
 use serde::Serialize;
 
 use super::Console;
 use super::input::{self, Loaded, ModelArgument};
 use super::output::{self, Trace};
 use crate::files;
-use crate::language::{self, Model};
+use crate::language::{self, Model, TooCostly};
 use crate::report::SurprisalRows;
 use crate::text::{Corpus, UNKNOWN_WORD, Word};
 
@@ -26,6 +27,9 @@ pub struct Args {
     /// Write a CSV file with a row for each word; `-` prints it instead of the result
     #[arg(long, visible_alias = "csv", value_name = "FILE.csv", help_heading = None)]
     trace: Option<PathBuf>,
+    /// Allow one sentence this many times the usual limits of about five minutes and 4 GB
+    #[arg(long, value_name = "TIMES", default_value_t = 1.0, value_parser = input::positive, help_heading = None)]
+    budget: f64,
 }
 
 /// JSON has no infinity, so the bits of what is impossible are null there.
@@ -53,13 +57,21 @@ impl Args {
         widen(&mut loaded, &corpus, console)?;
         let progress = console.progress(corpus.words().len() as u64, "words");
         let mut scores = Scores::default();
-        let mut score =
-            |out: Option<&mut dyn Write>| scores.add(loaded.model(), &corpus, out, &progress);
-        match trace {
+        let mut refusal = None;
+        let mut score = |out: Option<&mut dyn Write>| {
+            let added = scores.add(loaded.model(), &corpus, self.budget, out, &progress);
+            added.unwrap_or_else(|costly| Err(io::Error::other(*refusal.insert(costly))))
+        };
+        let written = match trace {
             Some(Trace::InPlaceOfResult) => return output::print_with(|out| score(Some(out))),
-            Some(Trace::File(path)) => files::write_with(path, |out| score(Some(out)))?,
-            None => score(None)?,
-        }
+            Some(Trace::File(path)) => files::write_with(path, |out| score(Some(out))),
+            None => score(None),
+        };
+        // A refusal abandons the trace, but is no fault of writing it.
+        refusal
+            .map_or(Ok(()), Err)
+            .with_context(|| input::name(&self.corpus))?;
+        written?;
         drop(progress);
         console.print(
             &scores,
@@ -114,20 +126,21 @@ impl Scores {
         &mut self,
         model: &(dyn Model + Sync),
         corpus: &Corpus,
+        budget: f64,
         trace: Option<&mut dyn Write>,
         progress: &indicatif::ProgressBar,
-    ) -> io::Result<()> {
+    ) -> Result<io::Result<()>, TooCostly> {
         let mut trace = trace.map(|out| SurprisalRows::new(out, corpus.vocabulary()));
-        language::score(model, corpus, |words, bits| {
+        let advance = |words: usize| progress.inc(words as u64);
+        let written = language::score_within(model, corpus, budget, &advance, |words, bits| {
             self.add_sentence(bits);
-            progress.inc(bits.len() as u64);
             let Some(trace) = &mut trace else {
                 return Ok(());
             };
             let mut words = words.iter().chain([&Word::END]).zip(bits);
             words.try_for_each(|(&word, &bits)| trace.add(word, bits))
         })?;
-        trace.map_or(Ok(()), SurprisalRows::finish)
+        Ok(written.and_then(|()| trace.map_or(Ok(()), SurprisalRows::finish)))
     }
 
     fn add_sentence(&mut self, word_bits: &[f64]) {

@@ -89,6 +89,12 @@ impl ChainReader {
         }
     }
 
+    /// The readers that the last word has not left behind.
+    fn possible(&self) -> impl Iterator<Item = &dyn Reader<'static>> {
+        let readers = self.readers.iter().zip(&self.belief);
+        readers.filter_map(|(reader, belief)| belief.is_finite().then_some(&**reader))
+    }
+
     fn move_on(&mut self) {
         for (to, prior) in self.prior.iter_mut().enumerate() {
             let routes = self.belief.iter().zip(&self.chain.moves);
@@ -136,10 +142,10 @@ impl Predictor for ChainReader {
     }
 
     fn effort(&self) -> u64 {
-        self.readers.iter().map(|reader| reader.effort()).sum()
+        self.possible().map(|reader| reader.effort()).sum()
     }
 
     fn footprint(&self) -> u64 {
-        self.readers.iter().map(|reader| reader.footprint()).sum()
+        self.possible().map(|reader| reader.footprint()).sum()
     }
 }

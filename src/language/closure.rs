@@ -4,8 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::{AddAssign, Mul, Range};
 
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::DiGraph;
+use super::components::Components;
 
 /// An edge: its source, its target and its weight, which is not negative.
 pub type Edge = (usize, usize, f64);
@@ -128,16 +127,14 @@ impl Closure {
 
 /// Strong components, sources first. Within each, hubs come last, which keeps the factors sparse.
 fn components(nodes: usize, edges: &[Edge]) -> Vec<Vec<usize>> {
-    let mut graph = DiGraph::<(), (), usize>::with_capacity(nodes, edges.len());
-    let handles: Vec<_> = (0..nodes).map(|_| graph.add_node(())).collect();
+    let components = Components::new(nodes, edges.iter().map(|edge| (edge.0, edge.1)));
     let mut degrees = vec![(0_usize, 0_usize); nodes];
     for &(from, to, _) in edges {
-        graph.add_edge(handles[from], handles[to], ());
         degrees[from].0 += 1;
         degrees[to].1 += 1;
     }
-    let ordered = kosaraju_scc(&graph).into_iter().rev().map(|component| {
-        let mut members: Vec<usize> = component.iter().map(|node| node.index()).collect();
+    let ordered = (0..components.count()).rev().map(|component| {
+        let mut members: Vec<usize> = components.members(component).collect();
         members.sort_by_key(|&node| (degrees[node].0 * degrees[node].1, node));
         members
     });

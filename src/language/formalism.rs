@@ -9,6 +9,9 @@ use super::{Automaton, Expectation, Grammar, LanguageError, Model, Program, Read
 use crate::random::Random;
 use crate::text::{Vocabulary, Word};
 
+/// Below this, the shares of the ways to end could underflow.
+const LEAST_TERMINATION: f64 = 1e-250;
+
 /// A distribution over sentences. Clones share their storage.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -64,6 +67,11 @@ impl Language {
 
     /// The distribution over the derivations that end.
     pub fn conditioned_on_termination(&self) -> Result<Language, LanguageError> {
+        if self.termination() < LEAST_TERMINATION && self.productive()[0] {
+            return Err(LanguageError::Unsupported(format!(
+                "a derivation ends with probability below {LEAST_TERMINATION:e}, too little to condition on exactly; give less weight to the choices that never end"
+            )));
+        }
         Ok(match self {
             Language::Grammar(grammar) => grammar.conditioned_on_termination().into(),
             Language::Automaton(automaton) => automaton.conditioned_on_termination()?.into(),

@@ -3,6 +3,7 @@
 mod automaton;
 mod chain;
 pub mod closure;
+mod components;
 mod error;
 mod formalism;
 mod grammar;
@@ -18,9 +19,12 @@ mod score;
 pub mod sets;
 mod source;
 mod structure;
+mod toll;
 mod wide;
 
-pub use automaton::{Automaton, AutomatonError, Dfa, State, Step, TooManyStates, Transition};
+pub use automaton::{
+    Automaton, AutomatonError, Dfa, MAX_ARCS, State, Step, TooManyStates, Transition,
+};
 pub use chain::{Chain, MAX_TOPICS};
 pub use error::{LanguageError, MAX_SENTENCE_WORDS, TooLong};
 pub use formalism::Language;
@@ -32,6 +36,7 @@ pub use omega::{Acceptance, Marks, OmegaAutomaton};
 pub use predictor::{Model, Predictor, Reader};
 pub use program::{Layout, MASS_LEFT_OUT, MAX_BAGS, MAX_COMPONENTS, Piece, Program};
 pub use sample::sample;
-pub use score::score;
+pub use score::{score, score_within};
 pub use source::Source;
 pub use structure::{Expectation, Structure};
+pub use toll::TooCostly;

@@ -107,6 +107,12 @@ impl Vocabulary {
             .map(|spelling| other.get(spelling).ok_or(spelling))
             .collect()
     }
+
+    /// The word of `other` for each index here, as [`Vocabulary::get_or_unknown`] finds it.
+    pub fn lenient_translation(&self, other: &Vocabulary) -> Vec<Option<Word>> {
+        let spellings = self.0.by_word.iter();
+        spellings.map(|it| other.get_or_unknown(it)).collect()
+    }
 }
 
 impl From<Vec<String>> for Vocabulary {

@@ -81,3 +81,15 @@ fn the_subset_construction_stops_at_its_limit() {
     arcs.extend((1..30).flat_map(|state| ['a', 'b'].map(|word| (state, word, state + 1, 1.0))));
     assert_eq!(automaton(2, &arcs).support(500), Err(TooManyStates(500)));
 }
+
+#[test]
+fn few_subsets_that_are_all_large_stop_it_too() {
+    let optional = |state| ['a', '_'].map(|label| (state, label, state + 1, 1.0));
+    let arcs: Vec<_> = (0..99)
+        .flat_map(optional)
+        .chain([(99, '.', 0, 1.0)])
+        .collect();
+    let within = |members| automaton(1, &arcs).support_within(500, members);
+    assert_eq!(within(5_050).unwrap().states().len(), 100);
+    assert_eq!(within(5_049), Err(TooManyStates(500)));
+}

@@ -40,6 +40,22 @@ fn termination_and_length_follow_the_branching_process() {
 }
 
 #[test]
+fn a_termination_that_underflows_is_not_conditioned_on() {
+    let many = "X ".repeat(400);
+    let grammar = format!("S -> 'x' {many} [1] | 'y' {many} [9]\nX -> 'a' [1] | D [9]\nD -> D [1]");
+    let state = |this| format!("Q{this} -> 'a' Q{} [1] | D [9]\n", this + 1);
+    let states: String = (0..400).map(state).collect();
+    for text in [
+        grammar,
+        format!("%automaton\n{states}Q400 -> ε\nD -> D [1]"),
+    ] {
+        let language = format::read_language(&text).unwrap();
+        let error = language.conditioned_on_termination().unwrap_err();
+        assert!(error.to_string().contains("too little"), "{error}");
+    }
+}
+
+#[test]
 fn a_critical_cycle_of_several_nonterminals_terminates_exactly() {
     let critical = grammar("S -> A A A [1/3] | 'a' [2/3] \n A -> B \n B -> S [0.1] | B 'b' [0.9]");
     assert_eq!(

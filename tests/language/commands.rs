@@ -96,6 +96,16 @@ fn score_is_the_same_on_any_number_of_threads() {
 }
 
 #[test]
+fn score_names_a_sentence_that_is_too_long_for_its_grammar() {
+    let desk = Desk::with(&[
+        ("pairs.pcfg", "S -> S S [1] | 'a' [2]"),
+        ("text.txt", &format!("a a\n{}", "a ".repeat(5_000))),
+    ]);
+    let command = "score pairs.pcfg text.txt --budget 0.001";
+    desk.says(command, 1, "sentence 2 has 5000 words");
+}
+
+#[test]
 fn the_trace_has_a_row_a_word_that_stays_text() {
     let desk = Desk::with(&[
         ("sums.pcfg", "S -> '=1+1' | '<unk>'"),

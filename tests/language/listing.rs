@@ -158,3 +158,14 @@ fn substituting_words_gives_what_the_plain_search_does() {
         );
     }
 }
+
+#[test]
+fn sentences_too_improbable_for_a_float_are_still_listed() {
+    let grammar = grammar(&format!(
+        "S -> 'x' {} \n W -> 'a' [1] | 'b' [1] | 'c' [1] | 'd' [1]",
+        "W ".repeat(600)
+    ));
+    let listing = grammar.most_probable(2, ListLimits::default());
+    assert_eq!(listing.sentences.len(), 2);
+    assert_relative_eq!(listing.sentences[1].1, 1200.0, max_relative = 1e-12);
+}

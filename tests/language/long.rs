@@ -2,7 +2,8 @@
 
 use approx::assert_relative_eq;
 use idealect::language::{Grammar, Language, Model, Source, Structure, TooLong};
-use idealect::{math, random};
+use idealect::text::Corpus;
+use idealect::{format, language, math, random};
 
 use crate::{grammar, words};
 
@@ -153,5 +154,35 @@ fn a_sentence_with_millions_of_branches_is_counted_among_short_ones() {
         expectation.bits[..],
         [4.0, 598.0 - trees, 7.0],
         max_relative = 1e-9
+    );
+}
+
+#[test]
+fn score_refuses_the_first_sentence_that_would_cost_too_much() {
+    let tuples = "%tuples\nS(x y) -> S(x) S(y) [1]\nS('a') -> ε [2]";
+    for text in ["S -> S S [1] | 'a' [2]", tuples] {
+        let source = format::read_source(text).unwrap();
+        let mut corpus = Corpus::new(source.vocabulary().clone());
+        for length in [[3; 40], [30; 40], [5_000; 40]].concat() {
+            corpus.push(&words(&source, &"a ".repeat(length)));
+        }
+        let scored = language::score_within(&source, &corpus, 1e-3, &|_| {}, |_, _| Err(()));
+        let refusal = scored.unwrap_err();
+        assert_eq!((refusal.sentence, refusal.words), (81, 5_000));
+    }
+}
+
+#[test]
+fn a_long_sentence_within_the_budget_is_scored_as_without_one() {
+    let grammar = grammar("S -> 'a' S [1] | 'a' [9]");
+    let sentence = words(&grammar, &"a ".repeat(5_000));
+    let mut corpus = Corpus::new(grammar.vocabulary().clone());
+    corpus.push(&sentence);
+    let total = |_: &[_], bits: &[f64]| Err::<(), f64>(bits.iter().sum());
+    let expected = Err(grammar.reader().observe_sentence(&sentence));
+    assert_eq!(language::score(&grammar, &corpus, total), expected);
+    assert_eq!(
+        language::score_within(&grammar, &corpus, 1e-3, &|_| {}, total),
+        Ok(expected)
     );
 }

@@ -135,14 +135,7 @@ impl Dfa {
         };
         let accepts = |state: &State| self.is_accepting(*state);
         let start = representative(State::START);
-        Dfa::explore(
-            self.vocabulary.clone(),
-            start,
-            usize::MAX,
-            accepts,
-            successors,
-        )
-        .expect("there is no limit")
+        self.rebuilt(start, accepts, successors)
     }
 
     /// The same language with an arc for every state and word, through one rejecting state more
@@ -156,14 +149,7 @@ impl Dfa {
         };
         let accepts = |state: &Option<State>| state.is_some_and(|state| self.is_accepting(state));
         let start = live[0].then_some(State::START);
-        Dfa::explore(
-            self.vocabulary.clone(),
-            start,
-            usize::MAX,
-            accepts,
-            successors,
-        )
-        .expect("there is no limit")
+        self.rebuilt(start, accepts, successors)
     }
 
     /// The first of the shortest sentences that exactly one of two acceptors accepts, or `None`
@@ -194,6 +180,17 @@ impl Dfa {
             transitions.extend(steps.map(|step| Transition { from, step, weight }));
         }
         Automaton::numbered(self.vocabulary.clone(), live.len(), transitions)
+    }
+
+    /// As [`Dfa::explore`], for states that are made from this acceptor's and so need no limit.
+    fn rebuilt<S: Clone + Eq + std::hash::Hash>(
+        &self,
+        start: S,
+        accepts: impl FnMut(&S) -> bool,
+        successors: impl FnMut(&S) -> Vec<(Word, S)>,
+    ) -> Dfa {
+        let vocabulary = self.vocabulary.clone();
+        Dfa::explore(vocabulary, start, usize::MAX, accepts, successors).expect("there is no limit")
     }
 
     fn all_arcs(&self) -> impl Iterator<Item = (usize, Word, usize)> {
@@ -263,45 +260,62 @@ impl Dfa {
 impl Automaton {
     /// The acceptor of the sentences that have positive probability, by the subset construction.
     pub fn support(&self, max_states: usize) -> Result<Dfa, TooManyStates> {
+        self.support_within(max_states, usize::MAX)
+    }
+
+    /// The same, giving up also once the subsets have over `max_members` members in all.
+    pub fn support_within(
+        &self,
+        max_states: usize,
+        max_members: usize,
+    ) -> Result<Dfa, TooManyStates> {
         let productive = self.productive();
         let steps = |state: State| {
             let arcs = self.transitions_from(state).iter();
             let steps = arcs.filter(|arc| arc.weight > 0.0).map(|arc| arc.step);
             steps.filter(|step| step.target().is_none_or(|to| productive[to.index()]))
         };
-        let close = |seeds: &mut dyn Iterator<Item = State>| {
-            let mut set = IndexSet::<State, FxBuildHasher>::from_iter(seeds);
-            let mut done = 0;
-            while let Some(&state) = set.get_index(done) {
-                let silent = steps(state).filter(|step| step.word().is_none());
-                set.extend(silent.filter_map(Step::target));
-                done += 1;
+        let mut is_member = vec![false; productive.len()];
+        let mut close = |mut pending: Vec<State>| {
+            let mut set = Vec::new();
+            while let Some(state) = pending.pop() {
+                if !std::mem::replace(&mut is_member[state.index()], true) {
+                    set.push(state);
+                    let silent = steps(state).filter(|step| step.word().is_none());
+                    pending.extend(silent.filter_map(Step::target));
+                }
             }
-            let mut set = Vec::from_iter(set);
+            for state in &set {
+                is_member[state.index()] = false;
+            }
             set.sort_unstable();
+            set.shrink_to_fit();
             set
         };
+        let start = close(vec![State::START]);
+        let mut members = 0;
         let successors = |set: &Vec<State>| {
+            members += set.len();
+            if members > max_members {
+                return Vec::new();
+            }
             let steps = set.iter().flat_map(|&state| steps(state));
             let mut arcs: Vec<_> = steps
                 .filter_map(|step| step.word().zip(step.target()))
                 .collect();
             arcs.sort_unstable();
             arcs.chunk_by(|first, second| first.0 == second.0)
-                .map(|row| (row[0].0, close(&mut row.iter().map(|arc| arc.1))))
+                .map(|row| (row[0].0, close(row.iter().map(|arc| arc.1).collect())))
                 .collect()
         };
         let accepts = |set: &Vec<State>| {
             let mut steps = set.iter().flat_map(|&state| steps(state));
             steps.any(|step| step == Step::Stop)
         };
-        let start = close(&mut std::iter::once(State::START));
-        Dfa::explore(
-            self.vocabulary().clone(),
-            start,
-            max_states,
-            accepts,
-            successors,
-        )
+        let vocabulary = self.vocabulary().clone();
+        let dfa = Dfa::explore(vocabulary, start, max_states, accepts, successors)?;
+        (members <= max_members)
+            .then_some(dfa)
+            .ok_or(TooManyStates(max_states))
     }
 }

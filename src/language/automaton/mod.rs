@@ -20,6 +20,9 @@ pub use dfa::{Dfa, TooManyStates};
 use reader::AutomatonReader;
 use tables::Tables;
 
+/// The most arcs that an automaton may have, in a file or unfolded from a grammar.
+pub const MAX_ARCS: usize = 5_000_000;
+
 /// A position in an automaton's list of states.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,

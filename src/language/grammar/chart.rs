@@ -87,12 +87,17 @@ impl<V> Default for Column<V> {
 }
 
 impl<V: Copy> Column<V> {
+    /// It goes by lengths, since capacities depend on what the thread has parsed before.
     pub fn bytes(&self) -> usize {
+        let waiting = match self.waiting.len() {
+            grouped @ MOST_UNGROUPED.. => grouped,
+            few => few.next_power_of_two(),
+        };
         size_of::<Self>()
             + size_of_val(&self.predicted[..])
             + size_of_val(&self.last_waiting[..])
-            + self.waiting.capacity() * size_of::<Waiting<V>>()
-            + self.scanning.capacity() * size_of::<Item<V>>()
+            + waiting * size_of::<Waiting<V>>()
+            + self.scanning.len().next_power_of_two() * size_of::<Item<V>>()
     }
 
     /// Puts those that wait for one nonterminal side by side, if they are too many for the cache.

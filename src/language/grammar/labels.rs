@@ -31,28 +31,24 @@ impl Grammar {
             .rules()
             .chunk_by(|first, second| first.left == second.left)
         {
-            for labelled in
-                rules.chunk_by(|first, second| is_labelled(first) == is_labelled(second))
-            {
-                let side = is_labelled(&labelled[0]);
-                let peers = rules.iter().filter(|rule| is_labelled(rule) == side);
-                let (count, total) = peers.fold((0, 0.0), |(count, total), rule| {
-                    (count + 1, total + rule.weight)
-                });
-                let wanted = match side {
+            // The number and the weight of the other rules, then of the labelled ones.
+            let mut sides = [(0, 0.0); 2];
+            for rule in rules {
+                let (count, total) = &mut sides[usize::from(is_labelled(rule))];
+                (*count, *total) = (*count + 1, *total + rule.weight);
+            }
+            weights.extend(rules.iter().map(|rule| {
+                let (count, total) = sides[usize::from(is_labelled(rule))];
+                let wanted = match is_labelled(rule) {
                     true => share,
                     false if count == rules.len() => 1.0,
                     false => 1.0 - share,
                 };
-                let part = |rule: &Rule| {
-                    if total > 0.0 {
-                        rule.weight / total
-                    } else {
-                        1.0 / count as f64
-                    }
-                };
-                weights.extend(labelled.iter().map(|rule| wanted * part(rule)));
-            }
+                match total > 0.0 {
+                    true => wanted * (rule.weight / total),
+                    false => wanted * (1.0 / count as f64),
+                }
+            }));
         }
         Ok(self.with_weights(&weights)?.without_dead_ends())
     }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::Symbol;
 use super::shape::Shape;
-use crate::language::linear::Components;
+use crate::language::components::Components;
 use crate::language::lists::Lists;
 use crate::text::Word;
 

@@ -16,6 +16,7 @@ use super::shape::Shape;
 use super::tables::Tables;
 use super::termination::finishing_probabilities;
 use super::{Grammar, Nonterminal, Rule, Symbol};
+use crate::language::wide::Weight;
 use crate::language::{ListLimits, Listing, Model, list};
 use crate::math;
 use crate::text::{Vocabulary, Word};
@@ -58,7 +59,11 @@ pub(super) fn most_probable(grammar: &Grammar, count: usize, limits: ListLimits)
         .collect();
     let weights: Vec<_> = rules.iter().map(|rule| rule.weight).collect();
     let shape = Shape::new(vocabulary, grammar.names().to_vec(), rules);
-    let tables = Tables::with_outlook(&shape, &weights, Some(&grammar.bounds_on_one_string()));
+    // A bound that is too small for a float would pass for an impossible word.
+    let bounds = grammar.bounds_on_one_string();
+    let is_safe = |left: usize| bounds[left].is_safe() || !grammar.shape().is_productive(left);
+    let outlook = (0..bounds.len()).all(is_safe).then_some(&bounds[..]);
+    let tables = Tables::with_outlook(&shape, &weights, outlook);
     let frames = list(
         Box::new(Parser::new(Arc::new(tables))),
         &shape.vocabulary,

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::network::Network;
 use super::{Rule, Symbol};
-use crate::language::linear::Components;
+use crate::language::components::Components;
 use crate::language::lists::Lists;
 use crate::text::Vocabulary;
 

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::{Grammar, Nonterminal, Rule, Symbol};
-use crate::language::{Automaton, LanguageError, Model, State, Step, Transition};
+use crate::language::{Automaton, LanguageError, MAX_ARCS, Model, State, Step, Transition};
 use crate::text::Word;
 
 impl Grammar {
@@ -45,7 +45,7 @@ impl Grammar {
     }
 
     /// The automaton whose states are the stacks of a top-down parser. It exists if rules recurse
-    /// only in their last symbols, and is given up on beyond `max_states`.
+    /// only in their last symbols, and is given up on beyond `max_states` or [`MAX_ARCS`].
     pub fn unfolded(&self, max_states: usize) -> Option<Automaton> {
         let shape = self.shape();
         let mut stacks = IndexSet::with_hasher(FxBuildHasher);
@@ -87,7 +87,7 @@ impl Grammar {
                 _ => add(stack, 1.0),
             }
             done += 1;
-            if stacks.len() > max_states {
+            if stacks.len() > max_states || transitions.len() > MAX_ARCS {
                 return None;
             }
         }

@@ -84,6 +84,12 @@ impl<'a> Frozen<'a> {
             scratch: Vec::new(),
         }
     }
+
+    /// The readers that are still parsing the sentence.
+    fn possible(&self) -> impl Iterator<Item = &dyn Reader<'a>> {
+        let readers = self.readers.iter().zip(self.posterior.bits());
+        readers.filter_map(|(reader, bits)| bits.is_finite().then_some(&**reader))
+    }
 }
 
 impl Predictor for Frozen<'_> {
@@ -103,5 +109,13 @@ impl Predictor for Frozen<'_> {
             .mix(distribution, &mut self.scratch, |index, next| {
                 self.readers[index].next(next)
             });
+    }
+
+    fn effort(&self) -> u64 {
+        self.possible().map(|reader| reader.effort()).sum()
+    }
+
+    fn footprint(&self) -> u64 {
+        self.possible().map(|reader| reader.footprint()).sum()
     }
 }

@@ -12,7 +12,7 @@ use rand::RngExt;
 use smallvec::{SmallVec, smallvec};
 
 use super::{misfit, most_choices};
-use crate::language::linear::Components;
+use crate::language::components::Components;
 use crate::language::sample::draw_index;
 use crate::language::wide::Wide;
 use crate::language::{Grammar, LanguageError, Rule, Structure, Symbol};

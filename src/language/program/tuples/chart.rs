@@ -72,6 +72,9 @@ pub(super) struct Chart {
     pub calls: Vec<Call>,
     pub offers: Vec<Offer>,
     pub words: Vec<Word>,
+    /// The productions that ambiguity has added to its categories since the last sweep, or that
+    /// the sweep kept.
+    pub rivals: usize,
 }
 
 /// Space that reading a word needs, and that holds nothing between words.
@@ -103,6 +106,7 @@ impl Chart {
             calls: Vec::new(),
             offers: Vec::new(),
             words: Vec::new(),
+            rivals: 0,
         };
         chart.open(0, 0, scratch);
         chart.settle(tables, ROOT, scratch);
@@ -250,6 +254,7 @@ impl Chart {
             let calls = components.filter_map(|component| scratch.opened.get(&(found, component)));
             let items = calls.map(|&call| Item::new(call, &item.production));
             scratch.agenda.extend(items);
+            self.rivals += 1;
             return category.productions.push(item.production);
         }
         let (end, found) = (self.position(), self.categories.len() as u32);

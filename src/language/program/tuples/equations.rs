@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use crate::language::closure::Edge;
-use crate::language::linear::{Components, solve_connected};
+use crate::language::components::Components;
+use crate::language::linear::solve_connected;
 use crate::language::wide::{Weight, Wide};
 
 /// Newton's method gains at least a bit a round once it is close, so this is ample for a float.

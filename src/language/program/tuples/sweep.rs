@@ -37,9 +37,9 @@ impl Survivors {
 }
 
 impl Chart {
-    /// The number of its categories and calls.
+    /// The number of its categories, calls and rival productions.
     pub fn size(&self) -> usize {
-        self.categories.len() + self.calls.len()
+        self.categories.len() + self.calls.len() + self.rivals
     }
 
     /// Keeps only what the offers lead to. It then no longer knows if the sentence could end here.
@@ -74,6 +74,12 @@ impl Chart {
             }
             kept_categories.push(category);
         }
+        let found = kept_categories
+            .iter()
+            .filter(|category| category.spans.iter().any(Option::is_some));
+        self.rivals = found
+            .map(|category| category.productions.len().saturating_sub(1))
+            .sum();
         (self.calls, self.categories) = (kept_calls, kept_categories);
     }
 }
