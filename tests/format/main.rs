@@ -4,4 +4,5 @@ mod automata;
 mod corpora;
 mod fuzz;
 mod notation;
+mod readers;
 mod support;
