@@ -135,10 +135,7 @@ fn row(line: &str, delimiter: u8, width: usize) -> Result<(String, Vec<Option<f6
 }
 
 fn cell<'a>(text: &str, line: &'a str) -> Result<Option<f64>, Fault<'a>> {
-    // In 1,200 or 1.000 the mark could stand for thousands or for decimals.
-    let is_unclear = text.contains(',') || text.rsplit_once('.').is_some_and(|it| it.1.len() == 3);
-    let is_count = |value: &f64| *value >= 0.0 && value.fract() == 0.0;
-    match weight::number(text).filter(|value| !is_unclear && is_count(value)) {
+    match weight::count(text) {
         None if text != "*" => Err(Fault::new(
             line,
             format!("{} is not a count", mention(text)),

@@ -174,6 +174,12 @@ impl<'a> Draft<'a> {
         Ok(Vocabulary::new(distinct))
     }
 
+    /// A vocabulary that was made without this draft, with its extra words.
+    pub fn widened(&self, vocabulary: &Vocabulary) -> Vocabulary {
+        let extra = self.words.iter().map(|token| &*token.text);
+        Vocabulary::new(vocabulary.spellings().chain(extra))
+    }
+
     pub fn grammar(&self, warnings: &mut Vec<Fault<'a>>) -> Result<Grammar, Fault<'a>> {
         let names = self.names()?;
         let weighted = self.weighted(&names)?;

@@ -1,7 +1,7 @@
 //! Grammars for other tools, in notations narrower than ours.
 
 use super::native::token::{ARROWS, is_epsilon};
-use super::native::write::distinct;
+use super::native::write::{distinct, is_stable};
 use super::problem::mention;
 use super::{Problem, weight};
 use crate::language::{Grammar, Model, Rule, Symbol};
@@ -29,6 +29,7 @@ pub fn write_nltk(grammar: &Grammar) -> Result<String, Problem> {
     let quote = |word: &str| {
         let quote = ['\'', '"'].into_iter().find(|&quote| !word.contains(quote));
         quote
+            .filter(|_| !word.contains(['\n', '\r']))
             .map(|quote| format!("{quote}{word}{quote}"))
             .ok_or_else(|| unwritable(word, "NLTK's"))
     };
@@ -47,9 +48,15 @@ pub fn write_nltk(grammar: &Grammar) -> Result<String, Problem> {
 /// A grammar in Eisner's notation, where `ROOT` starts and no name is also a word.
 pub fn write_weight_first(grammar: &Grammar) -> Result<String, Problem> {
     let words = grammar.vocabulary().spellings().map(str::to_owned);
-    let respell = |name: &String| match name.replace(|c: char| c.is_whitespace() || c == '#', "_") {
-        name if name.starts_with(|c: char| c.is_ascii_alphabetic()) => name,
-        name => format!("_{name}"),
+    let respell = |name: &String| {
+        let name = name.replace(|c: char| c.is_whitespace() || c == '#', "_");
+        let name = ARROWS
+            .iter()
+            .fold(name, |name, arrow| name.replace(arrow, "_"));
+        match name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            true => name,
+            false => format!("_{name}"),
+        }
     };
     let own = grammar.names()[1..].iter().map(respell);
     let names = distinct(words.chain(["ROOT".to_owned()]).chain(own))
@@ -57,7 +64,7 @@ pub fn write_weight_first(grammar: &Grammar) -> Result<String, Problem> {
     let bare = |word: &str| {
         let is_special =
             word.starts_with('#') || word == "ROOT" || is_epsilon(word) || ARROWS.contains(&word);
-        if is_special {
+        if is_special || !is_stable(word) {
             Err(unwritable(word, "the weight-first"))
         } else {
             Ok(word.to_owned())

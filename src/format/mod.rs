@@ -15,6 +15,8 @@ mod native;
 mod pairs;
 pub mod predictions;
 mod problem;
+mod spellings;
+mod table;
 mod text;
 mod weight;
 mod weight_first;

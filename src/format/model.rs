@@ -115,7 +115,7 @@ pub fn read_model(text: &str, settings: ModelSettings) -> Result<Reading<Source>
             ModelFormat::Jflap => read_jflap(text, warnings)?.into(),
             ModelFormat::Openfst => read_openfst(text, symbols.as_deref(), warnings)?.into(),
             ModelFormat::Pautomac => read_pautomac(text)?.into(),
-            ModelFormat::Regex => read_regex(text)?.into(),
+            ModelFormat::Regex => read_regex(text, warnings)?.into(),
         };
         Ok(Source::from(language))
     })

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::model::Reading;
 use super::problem::{Fault, Problem};
+use super::table::{SEPARATORS, cells, column, filled};
 use crate::spreadsheet::unprotect;
 use crate::text::MinimalPair;
 
@@ -27,7 +28,6 @@ const BAD: [&str; 6] = [
     "incorrect",
 ];
 const PARADIGM: [&str; 4] = ["paradigm", "uid", "phenomenon", "condition"];
-const SEPARATORS: [char; 3] = ['\t', ';', ','];
 const MOST_TITLE_LINES: usize = 10;
 const LAYOUT: &str = "write the good sentence, a tab and the bad one, or head the columns `good`, `bad` and `paradigm`";
 
@@ -130,43 +130,6 @@ fn table<'a, 'b>(lines: &'b [&'a str]) -> (&'b [&'a str], char) {
     (lines, SEPARATORS.into_iter().find(divides).unwrap_or('\t'))
 }
 
-/// The cells of a line. Quotes are removed only where they enclose a whole cell, as a spreadsheet
-/// writes them; a CSV reader would also take them from a sentence that opens with a quotation.
-fn cells(line: &str, separator: char) -> Vec<Cow<'_, str>> {
-    let mut cells = Vec::new();
-    let mut rest = Some(line);
-    while let Some(text) = rest {
-        let quoted = quoted_length(text)
-            .filter(|&end| end == text.len() || text[end..].starts_with(separator));
-        let end = quoted
-            .or_else(|| text.find(separator))
-            .unwrap_or(text.len());
-        cells.push(match quoted {
-            Some(_) => text[1..end - 1].trim().replace("\"\"", "\"").into(),
-            None => text[..end].trim().into(),
-        });
-        rest = text[end..].strip_prefix(separator);
-    }
-    cells
-}
-
-/// The length of the quoted string that `text` begins with, in which a quote is written twice.
-fn quoted_length(text: &str) -> Option<usize> {
-    let mut rest = text;
-    while let Some(inside) = rest.strip_prefix('"') {
-        (_, rest) = inside.split_once('"')?;
-    }
-    Some(text.len() - rest.len()).filter(|&length| length > 0)
-}
-
-/// The number of cells up to the last that is not empty.
-fn filled(cells: &[Cow<str>]) -> usize {
-    cells
-        .iter()
-        .rposition(|cell| !cell.is_empty())
-        .map_or(0, |last| last + 1)
-}
-
 struct Columns {
     good: usize,
     bad: usize,
@@ -183,19 +146,10 @@ impl Columns {
     };
 
     fn headed(cells: &[Cow<str>]) -> Option<Columns> {
-        let headings: Vec<_> = cells
-            .iter()
-            .map(|cell| cell.to_lowercase().replace([' ', '-', '.'], "_"))
-            .collect();
-        let column = |names: &[&str]| {
-            names
-                .iter()
-                .find_map(|name| headings.iter().position(|heading| heading == name))
-        };
         Some(Columns {
-            good: column(&GOOD)?,
-            bad: column(&BAD)?,
-            paradigm: column(&PARADIGM),
+            good: column(cells, &GOOD)?,
+            bad: column(cells, &BAD)?,
+            paradigm: column(cells, &PARADIGM),
             width: cells.len(),
         })
     }

@@ -13,15 +13,19 @@ use super::Problem;
 pub const MAX_FILE_BYTES: usize = 1 << 30;
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
+/// A stream, unzipped if it begins as a gzipped one does.
+pub(super) fn unzipped<'a>(stream: impl Read + 'a) -> io::Result<Box<dyn BufRead + 'a>> {
+    let mut stream = BufReader::with_capacity(1 << 16, stream);
+    Ok(match stream.fill_buf()?.starts_with(&GZIP_MAGIC) {
+        true => Box::new(BufReader::new(MultiGzDecoder::new(stream))),
+        false => Box::new(stream),
+    })
+}
+
 /// All of a stream, unzipped if it is gzipped, up to [`MAX_FILE_BYTES`].
 pub fn read_bytes(stream: impl Read) -> io::Result<Vec<u8>> {
-    let mut stream = BufReader::new(stream);
-    let unzipped: Box<dyn Read> = match stream.fill_buf()?.starts_with(&GZIP_MAGIC) {
-        true => Box::new(MultiGzDecoder::new(stream)),
-        false => Box::new(stream),
-    };
     let mut bytes = Vec::new();
-    unzipped
+    unzipped(stream)?
         .take(MAX_FILE_BYTES as u64 + 1)
         .read_to_end(&mut bytes)?;
     if bytes.len() > MAX_FILE_BYTES {

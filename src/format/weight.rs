@@ -21,6 +21,16 @@ pub(super) fn number(text: &str) -> Option<f64> {
     }
 }
 
+/// The value of a whole number, which may be written as `2.0` or `1E+03`.
+pub(super) fn count(text: &str) -> Option<f64> {
+    // In 1.000 the point could stand for thousands.
+    let decimals = text.trim().rsplit_once('.').map(|(_, decimals)| decimals);
+    let is_unclear =
+        decimals.is_some_and(|it| it.len() == 3 && it.bytes().all(|c| c.is_ascii_digit()));
+    let value = text.trim().parse::<f64>().ok()?;
+    (!is_unclear && value >= 0.0 && value.fract() == 0.0).then_some(value)
+}
+
 /// A weight, which is finite and not negative.
 pub(super) fn weight(text: &str) -> Result<f64, Fault<'_>> {
     let remedy = "write a number that is not negative, such as 0.25, 1/4 or 12";

@@ -7,7 +7,7 @@ use crate::support::{assert_refused, assert_same_distribution, warnings};
 
 /// a(b|c)*, with equal choices.
 const NATIVE: &str = "%automaton\nA -> 'a' B | 'b' Dead\nB -> 'b' B | 'c' B | ε\nDead -> 'a' Dead";
-pub const DOT: &str = r#"digraph g {
+const DOT: &str = r#"digraph g {
     s1 [shape="doublecircle" label="1"];
     s0 -> s1 [label=a]; s0 -> dead [label="b"]; dead -> dead [label="a"]
     s1 -> s1 [label="b"];
@@ -24,15 +24,15 @@ const HAND_DRAWN_DOT: &str = r#"/* by hand */ strict digraph "my automaton" {
     subgraph cluster { begin:e -> { "the end" } [label=<a>] }
     "the end" -> "the end" [label="b, c"]
 }"#;
-pub const JFLAP: &str = r#"<?xml version="1.0" encoding="UTF-8"?><structure><type>fa</type><automaton>
+const JFLAP: &str = r#"<?xml version="1.0" encoding="UTF-8"?><structure><type>fa</type><automaton>
     <state id="4" name="q"><final/></state><state id="7" name="q"><initial/></state><state id="8"/>
     <transition><from>7</from><to>8</to><read>a</read></transition>
     <transition><from>8</from><to>4</to><read/></transition>
     <transition><from>4</from><to>4</to><read>b</read></transition>
     <transition><from>4</from><to>4</to><read>c</read></transition>
 </automaton></structure>"#;
-pub const OPENFST: &str = "5 2 a\n2 3 <eps>\n3 3 b\n3 3 c\n3\n";
-pub const PAUTOMAC: &str = "I: (state)\n\t(1) 0.25\n\t(0) 0.75\nF: (state)\n\t(1) 0.5\nS: (state,symbol) \n\t(0,0) 1.0\n\t(1,0) 0.2\n\t(1,1) 0.8\n\
+const OPENFST: &str = "5 2 a\n2 3 <eps>\n3 3 b\n3 3 c\n3\n";
+const PAUTOMAC: &str = "I: (state)\n\t(1) 0.25\n\t(0) 0.75\nF: (state)\n\t(1) 0.5\nS: (state,symbol) \n\t(0,0) 1.0\n\t(1,0) 0.2\n\t(1,1) 0.8\n\
     T: (state,symbol,state) \n\t(0,0,0) 0.4\n\t(0,0,1) 0.6\n\t(1,0,0) 1.0\n\t(1,1,1) 1.0\n";
 
 fn language(text: &str) -> Language {
@@ -156,12 +156,28 @@ fn what_is_not_an_acceptor_is_refused_with_the_cause() {
     assert_refused(&JFLAP.replace("<to>8", "<to>9"), "3:5", &["<to>"]);
     assert_refused(
         &format!("<?xml version=\"1.0\"?>\n{}", "<a>".repeat(100_000)),
-        "2:302",
-        &["limit of 100"],
+        "",
+        &["never closed"],
     );
     assert_refused("0 1 a b\n1", "1:1", &["fstproject"]);
     assert_refused("%regex a(b", "1:9", &["unclosed group"]);
     assert_refused("%regex a.*", "1:8", &["list the characters"]);
     assert_refused("%regex ((a{1000}){1000}){1000}", "1:8", &["limit"]);
     assert_refused("HOA: v1\nStates: 1", "", &["infinite words"]);
+}
+
+#[test]
+fn a_power_or_a_separator_in_a_regular_expression_is_not_lost_in_silence() {
+    for pattern in ["a^n b^n", "(ab)^2", "a$b", "(a|b$)c"] {
+        assert_refused(&format!("%regex {pattern}"), "1:8", &["a{3}"]);
+    }
+    assert_same_distribution(&language("%regex ^(^a$|b)$"), &language("%regex a|b"));
+    assert!(warnings("%regex a*#b*")[0].starts_with("1:10: # begins a comment"));
+    assert!(warnings(r"%regex a*\#b* # a comment").is_empty());
+}
+
+#[test]
+fn a_node_that_a_subgraph_names_twice_gets_one_arc() {
+    let dot = "digraph { __start0 -> s; s -> {t; t [shape=doublecircle]} [label=a]; s -> t [label=\"&#949;\"] }";
+    assert_same_distribution(&language(dot), &language("%regex a?"));
 }

@@ -4,7 +4,9 @@ use std::io::Write;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use idealect::format::{self, CorpusFormat, CorpusSettings, Problem, Split};
+use idealect::format::{
+    self, ChatSettings, CorpusFormat, CorpusSettings, Problem, Split, Transcripts,
+};
 use idealect::text::{Corpus, Vocabulary};
 
 fn lines(corpus: &Corpus) -> Vec<String> {
@@ -84,6 +86,8 @@ fn a_table_of_counts_is_never_read_as_sentences_in_silence() {
     }
     assert!(refusal("My strings\nab\t2\nb\t1").starts_with("1:1: this line has no count"));
     assert!(refusal("ab\tn/a\nb\t1").starts_with("1:1: this line has no count"));
+    assert!(refusal("ab\t1.000\nb\t1").contains("thousands"));
+    assert!(refusal("string,count\nab,1,200\nb,1").starts_with("2:1: this line has no count"));
     assert!(refusal("ab\t2\nb\t1\nTotal\t3").contains("total"));
     let warnings = |text| {
         format::read_corpus(text, CorpusSettings::default())
@@ -91,7 +95,11 @@ fn a_table_of_counts_is_never_read_as_sentences_in_silence() {
             .warnings
     };
     for text in [
-        "string,count\nab,2\nb,1",
+        "x,y\nab,2\nb,1",
+        "2\tab\n1\tb",
+        "ab\t2\tchecked\nb\t1\tchecked",
+        "string\tcount\n\"1\"\t\"ab\"\t2\n\"2\"\t\"b\"\t1",
+        "      5 it runs\n      2 no\n      1 yes",
         "ab;2\nb;1",
         "ab\t0.75\nb\t0.25",
         "S -> 'a' S | 'b'",
@@ -99,6 +107,20 @@ fn a_table_of_counts_is_never_read_as_sentences_in_silence() {
         assert_eq!(warnings(text).len(), 1, "{text}");
     }
     assert_eq!(warnings("f ( 1 , 2\n1 , 2"), []);
+}
+
+#[test]
+fn headings_name_the_columns_of_counted_strings() {
+    for text in [
+        "string,count\n\"no, \"\"it\"\"\",2\nyes,1\n,\n",
+        "Freq;Type\n2;no, \"it\"\n1;yes",
+        "\tsentence\tn\tnote\n0\tno, \"it\"\t2\t\n1\tyes\t1\tchecked",
+        "\"string\"\t\"count\"\n\"no, \"\"it\"\"\"\t2\n\"yes\"\t1",
+    ] {
+        assert_eq!(read(text), ["no, \"it\"", "no, \"it\"", "yes"], "{text}");
+    }
+    assert_eq!(read("\" no \"\t1"), ["\" no \""]);
+    assert_eq!(read("yes, count\nno, wait"), ["yes, count", "no, wait"]);
 }
 
 #[test]
@@ -139,6 +161,17 @@ fn other_words_are_unknown_or_refused() {
             .to_string()
             .contains("`c` in sentence 2")
     );
+}
+
+#[test]
+fn nested_repetitions_in_a_transcript_do_not_multiply_without_limit() {
+    let settings = ChatSettings {
+        keep_retraces: true,
+        ..ChatSettings::default()
+    };
+    let nested = format!("*MOT:\t{}a{}", "<".repeat(9), "> [x 90]".repeat(9));
+    let warnings = Transcripts::new(&settings).add(nested.as_bytes(), encoding_rs::UTF_8);
+    assert!(warnings.unwrap()[0].message.contains("left out"));
 }
 
 #[test]

@@ -171,6 +171,17 @@ fn likely_mistakes_in_unquoted_grammars_are_warned_of() {
 }
 
 #[test]
+fn no_directive_is_passed_over() {
+    let chain = "%chain\nA -> A\n%topic A\nS -> 'a'";
+    for text in ["%regex a", chain] {
+        let source = read_source(&format!("%words 'b'\n{text}")).unwrap();
+        assert_eq!(*source.vocabulary(), Vocabulary::new(["a", "b"]));
+    }
+    assert!(warnings(&format!("{chain}\n%noise 0.1"))[0].contains("every topic"));
+    assert!(warnings(&format!("%noise 0.1\n{chain}")).is_empty());
+}
+
+#[test]
 fn weight_first_files_mean_what_their_authors_meant() {
     let expected = read_language("ROOT -> S '.' \n S -> 'a' S [1] | 'b' \"''\" [3]").unwrap();
     for text in [
@@ -226,6 +237,27 @@ fn exported_grammars_keep_their_distribution() {
     assert!(!nltk.contains(['$', 'e']), "{nltk}");
     for written in [nltk, format::write_weight_first(&grammar).unwrap()] {
         assert_same_distribution(&read_language(&written).unwrap(), &language);
+    }
+}
+
+#[test]
+fn an_export_never_splits_a_word_or_a_name() {
+    let grammar = |text| read_language(text).unwrap().to_grammar().unwrap();
+    assert!(format::write_weight_first(&grammar(r#"S -> $"a b""#)).is_err());
+    assert!(format::write_nltk(&grammar(r#"S -> $"a\nb""#)).is_err());
+    let arrowed = grammar("S -> <\"A->B\">\n<\"A->B\"> -> 'a'");
+    let written = format::write_weight_first(&arrowed).unwrap();
+    assert_same_distribution(&read_language(&written).unwrap(), &arrowed);
+}
+
+#[test]
+fn a_name_that_opens_another_format_survives_writing() {
+    for name in ["HOA:", "<?xml", "<structure>"] {
+        let language = read_language(&format!("<\"{name}\"> -> '</structure>'")).unwrap();
+        assert_eq!(
+            read_language(&format::write_language(&language)),
+            Ok(language)
+        );
     }
 }
 

@@ -39,6 +39,7 @@ pub(in crate::format) fn read(text: &str) -> Result<Automaton, Fault<'_>> {
         for word in words(edge, &mut sketch)? {
             sketch.arc(states[edge.from], word, states[edge.to], weight);
         }
+        sketch.check_size()?;
     }
     if let Some(alphabet) = graph.alphabet {
         alphabet

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till, take_until, take_while, take_while1};
@@ -85,6 +85,8 @@ pub(super) struct Graph<'a> {
     /// The graph's `alphabet` attribute.
     pub alphabet: Option<Id<'a>>,
 }
+
+type Nodes = IndexSet<usize, FxBuildHasher>;
 
 /// The defaults in force within a pair of braces.
 #[derive(Clone, Copy, Default)]
@@ -207,12 +209,12 @@ impl<'a> Graph<'a> {
         }
     }
 
-    /// Reads up to and past a closing brace, and returns the nodes named on the way.
+    /// Reads up to and past a closing brace, and returns the nodes named on the way, once each.
     fn statements(&mut self, mut input: &'a str, mut scope: Scope<'a>) -> Parsed<'a, Vec<usize>> {
-        let mut named = Vec::new();
+        let mut named = Nodes::default();
         loop {
             if let (rest, Some(_)) = opt(mark("}")).parse(input)? {
-                return Ok((rest, named));
+                return Ok((rest, named.into_iter().collect()));
             }
             let (rest, first) = opt(id).parse(input)?;
             let is = |word: &str| first.is_some_and(|id| id.at.eq_ignore_ascii_case(word));
@@ -235,7 +237,7 @@ impl<'a> Graph<'a> {
     }
 
     /// Nodes, or several sets of them joined by arrows, with attributes.
-    fn path(&mut self, input: &'a str, scope: Scope<'a>, named: &mut Vec<usize>) -> Parsed<'a, ()> {
+    fn path(&mut self, input: &'a str, scope: Scope<'a>, named: &mut Nodes) -> Parsed<'a, ()> {
         let (mut rest, mut tails) = self.nodes_at(input, scope)?;
         let mut pairs = Vec::new();
         named.extend(tails.iter().filter(|_| scope.depth > 0));

@@ -8,15 +8,11 @@ use crate::format::native::write::distinct;
 use crate::format::problem::{Fault, mention};
 use crate::language::Automaton;
 
-/// The XML parser recurses, and JFLAP's own files nest five deep.
-const MAX_NESTING: isize = 100;
-
 pub(in crate::format) fn read<'a>(
     text: &'a str,
     warnings: &mut Vec<Fault<'a>>,
 ) -> Result<Automaton, Fault<'a>> {
     let text = text.trim_start();
-    check_nesting(text)?;
     let document = Document::parse(text).map_err(|error| {
         Fault::whole(
             format!("this is not well-formed XML: {error}"),
@@ -96,33 +92,4 @@ pub(in crate::format) fn read<'a>(
 
 fn child<'a, 'input>(node: Node<'a, 'input>, name: &str) -> Option<Node<'a, 'input>> {
     node.children().find(|child| child.has_tag_name(name))
-}
-
-fn check_nesting(text: &str) -> Result<(), Fault<'_>> {
-    let mut depth = 0;
-    for tag in text
-        .split('<')
-        .skip(1)
-        .filter(|tag| !tag.starts_with(['?', '!']))
-    {
-        let is_empty = tag
-            .split('>')
-            .next()
-            .is_some_and(|inside| inside.ends_with('/'));
-        depth = (depth
-            + if tag.starts_with('/') {
-                -1
-            } else {
-                isize::from(!is_empty)
-            })
-        .max(0);
-        if depth > MAX_NESTING {
-            return Err(Fault::new(
-                tag,
-                format!("elements nest deeper than the limit of {MAX_NESTING}"),
-                "save the file again from JFLAP",
-            ));
-        }
-    }
-    Ok(())
 }

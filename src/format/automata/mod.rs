@@ -7,13 +7,13 @@ mod openfst;
 mod pautomac;
 mod regex;
 
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
-
 use super::draft::reserved_end;
+use super::native::token::is_epsilon;
 use super::problem::{Fault, mention};
+use super::spellings::{Spellings, intern, sorted};
+pub use crate::language::MAX_ARCS;
 use crate::language::{Automaton, LanguageError, Model, State, Step, Transition};
-use crate::text::{END_OF_SENTENCE, Vocabulary, Word};
+use crate::text::END_OF_SENTENCE;
 pub(super) use dot::read as read_dot;
 pub use dot::{write_dfa_dot, write_dot};
 pub(super) use dot_syntax::is_dot;
@@ -25,22 +25,19 @@ pub(super) use regex::read as read_regex;
 
 /// The most states that an automaton in a file may have.
 pub const MAX_STATES: usize = 1_000_000;
-/// The most arcs that an automaton in a file may have.
-pub const MAX_ARCS: usize = 5_000_000;
 
 /// How other tools spell the label of an arc that reads nothing.
 fn is_silent(label: &str) -> bool {
-    [
+    let others = [
         "",
-        "ε",
-        "ϵ",
         "λ",
         "<eps>",
         "<epsilon>",
-        "&epsilon;",
         "epsilon",
-    ]
-    .contains(&label)
+        "&epsilon;",
+        "&#949;",
+    ];
+    is_epsilon(label) || others.contains(&label)
 }
 
 /// One option of a state: a stop if it has no target.
@@ -54,16 +51,10 @@ struct Arc {
 /// An automaton being read, with states and words numbered as they come.
 #[derive(Default)]
 pub(super) struct Sketch {
-    states: IndexSet<String, FxBuildHasher>,
-    words: IndexSet<String, FxBuildHasher>,
+    states: Spellings,
+    words: Spellings,
     starts: Vec<(usize, Option<f64>)>,
     arcs: Vec<Arc>,
-}
-
-fn intern(names: &mut IndexSet<String, FxBuildHasher>, name: &str) -> usize {
-    names
-        .get_index_of(name)
-        .unwrap_or_else(|| names.insert_full(name.to_owned()).0)
 }
 
 impl Sketch {
@@ -115,10 +106,14 @@ impl Sketch {
         });
     }
 
+    fn check_size(&self) -> Result<(), LanguageError> {
+        LanguageError::check_limit("the number of states", self.states.len(), MAX_STATES)?;
+        LanguageError::check_limit("the number of arcs", self.arcs.len(), MAX_ARCS)
+    }
+
     /// The automaton. Options without weights are equally likely, but for those that lead to no stop.
     pub fn finish<'a>(mut self) -> Result<Automaton, Fault<'a>> {
-        LanguageError::check_limit("the number of states", self.states.len(), MAX_STATES)?;
-        LanguageError::check_limit("the number of arcs", self.arcs.len(), MAX_ARCS)?;
+        self.check_size()?;
         let start = self.only_start();
         self.states.move_index(start, 0);
         let state = |index: usize| {
@@ -128,12 +123,7 @@ impl Sketch {
                 index + usize::from(index < start)
             })
         };
-        let vocabulary = Vocabulary::new(self.words.iter().cloned());
-        let words: Vec<Word> = self
-            .words
-            .iter()
-            .filter_map(|word| vocabulary.get(word))
-            .collect();
+        let (vocabulary, words) = sorted(&self.words);
         let transition = |arc: &Arc| Transition {
             from: state(arc.from),
             step: match (arc.word, arc.to.map(state)) {

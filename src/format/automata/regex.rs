@@ -1,6 +1,7 @@
 //! Regular expressions, in which each character is a word and spaces are ignored.
 
-use regex_syntax::ParserBuilder;
+use regex_syntax::ast::parse::ParserBuilder;
+use regex_syntax::hir::translate::Translator;
 use regex_syntax::hir::{Class, Hir, HirKind, Look, Repetition};
 
 use super::Sketch;
@@ -9,15 +10,24 @@ use crate::language::Automaton;
 
 /// The most states of the expression's automaton, before and after it is made deterministic.
 const MAX_REGEX_STATES: usize = 100_000;
+/// A long run of optional parts has few deterministic states, but each stands for most of the others.
+const MAX_SUBSET_MEMBERS: usize = 100_000_000;
 /// A larger class is almost surely `.`, `\w` or a negation, which take in much of Unicode.
 const LARGEST_CLASS: usize = 500;
 
 /// The minimal deterministic automaton, with equally likely choices.
-pub(in crate::format) fn read(pattern: &str) -> Result<Automaton, Fault<'_>> {
-    let mut parser = ParserBuilder::new().ignore_whitespace(true).build();
-    let expression = parser
-        .parse(pattern)
-        .map_err(|error| syntax_fault(pattern, &error))?;
+pub(in crate::format) fn read<'a>(
+    pattern: &'a str,
+    warnings: &mut Vec<Fault<'a>>,
+) -> Result<Automaton, Fault<'a>> {
+    let expression = parse(pattern, warnings).map_err(|error| syntax_fault(pattern, &error))?;
+    if has_inner_anchor(&expression) {
+        return Err(Fault::new(
+            pattern,
+            "^ and $ can only mark the start and the end",
+            "write a power as a{3}, and put a backslash before a character that is meant as a word",
+        ));
+    }
     let mut builder = Builder {
         sketch: Sketch::default(),
         pattern,
@@ -29,9 +39,43 @@ pub(in crate::format) fn read(pattern: &str) -> Result<Automaton, Fault<'_>> {
     let dfa = builder
         .sketch
         .finish()?
-        .support(MAX_REGEX_STATES)
+        .support_within(MAX_REGEX_STATES, MAX_SUBSET_MEMBERS)
         .map_err(|_| too_large(pattern))?;
     Ok(dfa.minimized().to_automaton()?)
+}
+
+fn parse<'a>(
+    pattern: &'a str,
+    warnings: &mut Vec<Fault<'a>>,
+) -> Result<Hir, Box<regex_syntax::Error>> {
+    let mut parser = ParserBuilder::new().ignore_whitespace(true).build();
+    let parsed = parser.parse_with_comments(pattern);
+    let parsed = parsed.map_err(|error| Box::new(error.into()))?;
+    let starts = parsed.comments.iter().map(|it| it.span.start.offset);
+    let abrupt = starts.filter(|&start| pattern[..start].ends_with(|c: char| !c.is_whitespace()));
+    warnings.extend(abrupt.map(|start| {
+        Fault::new(
+            &pattern[start..=start],
+            "# begins a comment, so the rest of this line is left out",
+            "write \\# if it is a word",
+        )
+    }));
+    let expression = Translator::new().translate(pattern, &parsed.ast);
+    expression.map_err(|error| Box::new(error.into()))
+}
+
+/// Whether a character can come before a `^` or after a `$`, as when `a^n` is meant as a power.
+fn has_inner_anchor(expression: &Hir) -> bool {
+    fn follows_character<'h>(parts: impl Iterator<Item = &'h Hir>, anchor: Look) -> bool {
+        let rest = parts.skip_while(|part| part.properties().maximum_len() == Some(0));
+        let mut after = rest.skip(1);
+        after.any(|part| part.properties().look_set().contains(anchor))
+    }
+    let parts = expression.kind().subs();
+    parts.iter().any(has_inner_anchor)
+        || matches!(expression.kind(), HirKind::Concat(_))
+            && (follows_character(parts.iter(), Look::Start)
+                || follows_character(parts.iter().rev(), Look::End))
 }
 
 fn syntax_fault<'a>(pattern: &'a str, error: &regex_syntax::Error) -> Fault<'a> {

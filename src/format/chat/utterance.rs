@@ -1,6 +1,7 @@
 //! The words of one utterance on a main tier of CHAT.
 
 use crate::format::problem::Fault;
+use crate::language::MAX_SENTENCE_WORDS;
 
 /// Marks the two ends of a link to a recording.
 const BULLET: char = '\u{15}';
@@ -51,7 +52,7 @@ impl<'a> Utterance<'a> {
         if let Some(rest) = text.strip_prefix('[') {
             let closed = rest.split_once(']').filter(|(code, _)| !code.contains('['));
             let (code, rest) = closed.ok_or_else(|| unclosed(&text[..1]))?;
-            self.apply(code.trim());
+            self.apply(code.trim())?;
             Ok(rest)
         } else if let Some(rest) = text.strip_prefix(BULLET) {
             Ok(rest.split_once(BULLET).map_or("", |(_, rest)| rest))
@@ -78,7 +79,7 @@ impl<'a> Utterance<'a> {
         }
     }
 
-    fn apply(&mut self, code: &str) {
+    fn apply(&mut self, code: &'a str) -> Result<(), Fault<'a>> {
         self.scope = self.scope.min(self.words.len());
         if code == "e" || !self.keep_retraces && RETRACINGS.contains(&code) {
             self.words.truncate(self.scope);
@@ -95,16 +96,27 @@ impl<'a> Utterance<'a> {
             .strip_prefix("x ")
             .map(|times| times.trim().parse::<usize>())
         {
-            let repeated = self.scope..self.words.len();
-            for _ in 1..if self.keep_retraces {
-                times.min(MOST_REPETITIONS)
-            } else {
-                1
-            } {
-                self.words.extend_from_within(repeated.clone());
+            if self.keep_retraces {
+                self.repeat(times.min(MOST_REPETITIONS), code)?;
             }
             self.scope = self.words.len();
         }
+        Ok(())
+    }
+
+    /// Groups can nest, and their repetitions then multiply.
+    fn repeat(&mut self, times: usize, code: &'a str) -> Result<(), Fault<'a>> {
+        let repeated = self.scope..self.words.len();
+        if repeated.start + times * repeated.len() > MAX_SENTENCE_WORDS {
+            let message = format!(
+                "this passes the limit of {MAX_SENTENCE_WORDS} words, so the utterance is left out"
+            );
+            return Err(Fault::new(code, message, "use fewer repetitions"));
+        }
+        for _ in 1..times {
+            self.words.extend_from_within(repeated.clone());
+        }
+        Ok(())
     }
 }
 

@@ -17,7 +17,7 @@ use super::automata::read_regex;
 use super::draft::{Draft, Names, Token};
 use super::problem::{Fault, expect, mention, nearest};
 use super::weight;
-use crate::language::{Chain, Language, LanguageError, MAX_TOPICS, Source};
+use crate::language::{Chain, Language, LanguageError, MAX_TOPICS, Model, Source};
 use rules::{add_token, read_rules};
 use token::{line_end, space};
 
@@ -158,19 +158,16 @@ impl<'a> Section<'a> {
         Ok(self.draft)
     }
 
-    /// Refuses any rule, since the section has no use for one.
-    fn forbid_rules(self, message: &str, remedy: &str) -> Result<(), Fault<'a>> {
-        let draft = self.rules(&mut Vec::new())?;
-        draft.alternatives.first().map_or(Ok(()), |rule| {
-            Err(Fault::new(rule.left.at, message, remedy))
-        })
-    }
-
     fn language(self, warnings: &mut Vec<Fault<'a>>) -> Result<Language, Fault<'a>> {
         let formalism = self.formalism.unwrap_or_default();
         if let Formalism::Regex(pattern) = formalism {
-            self.forbid_rules("a regular expression takes no rules", "remove either")?;
-            return Ok(read_regex(pattern)?.into());
+            let draft = self.rules(warnings)?;
+            if let Some(rule) = draft.alternatives.first() {
+                let message = "a regular expression takes no rules";
+                return Err(Fault::new(rule.left.at, message, "remove either"));
+            }
+            let language = Language::from(read_regex(pattern, warnings)?);
+            return Ok(language.with_vocabulary(&draft.widened(language.vocabulary()))?);
         }
         let draft = self.rules(warnings)?;
         match formalism {
@@ -222,6 +219,13 @@ impl<'a> Document<'a> {
         directive: &Directive<'a>,
         warnings: &mut Vec<Fault<'a>>,
     ) -> Result<(), Fault<'a>> {
+        if ["noise", "max-length"].contains(&directive.name) && !self.topics.is_empty() {
+            warnings.push(Fault::new(
+                directive.name,
+                "this applies to every topic, not only to the one that it stands in",
+                "put it before the first %topic",
+            ));
+        }
         match directive.name {
             "chain" if self.topics.is_empty() => {
                 set_once(&mut self.chain, directive.name, directive)
@@ -267,11 +271,13 @@ impl<'a> Document<'a> {
     fn source(self, warnings: &mut Vec<Fault<'a>>) -> Result<Source, Fault<'a>> {
         let mut source = if self.chain.is_some() {
             let (names, sections): (Vec<_>, Vec<_>) = self.topics.into_iter().unzip();
-            let chain = chain(&self.opening.rules(warnings)?, &names)?;
+            let opening = self.opening.rules(warnings)?;
+            let chain = chain(&opening, &names)?;
             let languages = sections
                 .into_iter()
                 .map(|section| section.language(warnings));
-            Source::chained(&languages.collect::<Result<Vec<_>, _>>()?, chain)?
+            let source = Source::chained(&languages.collect::<Result<Vec<_>, _>>()?, chain)?;
+            source.with_vocabulary(&opening.widened(source.vocabulary()))?
         } else {
             Source::from(self.opening.language(warnings)?)
         };

@@ -244,7 +244,7 @@ impl Writer {
 }
 
 /// Whether text survives being written as it is.
-fn is_stable(text: &str) -> bool {
+pub(in crate::format) fn is_stable(text: &str) -> bool {
     !text.contains(|c: char| c.is_whitespace() || c.is_control())
         && tidy(&format!(" {text}"))[1..] == *text
 }
@@ -280,7 +280,10 @@ pub(super) fn spell_names_without(names: &[String], marks: &'static str) -> Vec<
     let spell = |name: &String| {
         let reads_back = matches!(token_among(marks)(name), Ok(("", token)) if !token.quoted && token.text == *name);
         // Anything else could pass for a directive, a label or the start of another format.
-        let begins_well = name.starts_with(|c: char| c.is_alphabetic() || "_<".contains(c));
+        let begins_well = name.starts_with(|c: char| c.is_alphabetic() || "_<".contains(c))
+            && !["HOA:", "<?xml", "<structure>"]
+                .iter()
+                .any(|opening| name.starts_with(opening));
         match reads_back && begins_well && is_stable(name) && !is_epsilon(name) {
             true => name.clone(),
             false => format!("<{}>", escape(name)),

@@ -1,13 +1,13 @@
 //! Checking rows against the corpus, whatever their layout.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead};
 use std::path::{Path, PathBuf};
 
-use flate2::bufread::MultiGzDecoder;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Layout, columns_path, csv::CsvRows, jsonl::JsonRows, npy::NpyRows};
+use crate::format::text::unzipped;
 use crate::math;
 use crate::text::{Vocabulary, Word};
 
@@ -181,14 +181,10 @@ fn open_rows(
     vocabulary: &Vocabulary,
     columns: Option<&Path>,
 ) -> Result<Box<dyn Rows>, Problem> {
-    let file = BufReader::with_capacity(1 << 16, File::open(path)?);
-    let (input, path): (Input, _) = if path.extension().is_some_and(|it| it == "gz") {
-        (
-            Box::new(BufReader::new(MultiGzDecoder::new(file))),
-            path.with_extension(""),
-        )
-    } else {
-        (Box::new(file), path.to_owned())
+    let input = unzipped(File::open(path)?)?;
+    let path = match path.extension().is_some_and(|it| it == "gz") {
+        true => path.with_extension(""),
+        false => path.to_owned(),
     };
     Ok(match Layout::of(&path).ok_or(Problem::UnknownLayout)? {
         Layout::Jsonl => Box::new(JsonRows::new(input, vocabulary)),
