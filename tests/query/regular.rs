@@ -163,6 +163,18 @@ fn guesses_pay_on_structure_and_cost_little_elsewhere() {
 }
 
 #[test]
+fn many_like_wrong_guesses_are_corrected_together() {
+    let text = format!("S -> {}S | 'b' S | ε", "'a' ".repeat(150));
+    let target = Target::new(&read_language(&text).unwrap(), 0).unwrap();
+    let asked = counts(target.dfa(), Method::Guessing, Teaching::default());
+    // One by one, they take 150 equivalence queries and 150² membership queries.
+    assert!(
+        asked.equivalence_queries < 20 && asked.membership_queries < 5_000,
+        "{asked:?}"
+    );
+}
+
+#[test]
 fn a_lesson_stops_at_its_budget() {
     let mut teacher = Teacher::new(
         &random_dfa(&mut seeded(3), 150, 3),

@@ -9,6 +9,9 @@ use crate::language::State;
 use crate::query::OutOfBudget;
 use crate::text::Word;
 
+/// So many like corrections in a row are taken to be no accident.
+const TELLING_REPEATS: usize = 6;
+
 /// Learns a minimal acceptor of n states over k letters from any counterexamples.
 ///
 /// Its states are always proven distinct. Only arcs are guessed, and an arc whose guess has been
@@ -24,6 +27,8 @@ pub struct GuessingLearner {
     /// The arcs that need a target, oldest first, so that guesses rest on settled arcs.
     open: BTreeMap<usize, Occasion>,
     hunches: Option<Hunches>,
+    /// By letter, where its last refuted guesses should have led, and how many in a row agree on it.
+    corrections: Vec<(State, usize)>,
     scratch: Vec<Word>,
 }
 
@@ -71,6 +76,7 @@ impl GuessingLearner {
             incoming: Vec::new(),
             open: BTreeMap::new(),
             hunches,
+            corrections: vec![(State::START, 0); letters + 1],
             scratch: Vec::new(),
         };
         // With the empty suffix at the root, the tree also says which states accept.
@@ -293,7 +299,8 @@ impl GuessingLearner {
             return Ok(true);
         }
         self.arcs[arc].may_guess = false;
-        let state = self.machine.origin(arc).0;
+        let (state, letter) = self.machine.origin(arc);
+        self.generalize(letter, guess, self.machine.target(arc));
         for sibling in self
             .machine
             .letters()
@@ -306,6 +313,30 @@ impl GuessingLearner {
             );
         }
         Ok(false)
+    }
+
+    /// Once refuted guesses for a letter keep proving to lead to one state, moves the guesses like
+    /// this one there too. Each would otherwise cost a counterexample and a whole sifting, as when
+    /// many arcs to a dead end were guessed before it was found.
+    fn generalize(&mut self, letter: Word, guess: State, truth: State) {
+        let (earlier, repeats) = self.corrections[letter.index()];
+        let repeats = if earlier == truth { repeats + 1 } else { 1 };
+        self.corrections[letter.index()] = (truth, repeats);
+        if repeats < TELLING_REPEATS {
+            return;
+        }
+        for arc in self.incoming[guess.index()].clone() {
+            let Evidence {
+                proven, guessed_on, ..
+            } = self.arcs[arc];
+            if guessed_on.is_some()
+                && self.machine.origin(arc).1 == letter
+                && self.machine.target(arc) == guess
+                && self.tree.covers(proven, truth)
+            {
+                self.point(arc, truth, guessed_on);
+            }
+        }
     }
 
     /// Separates an arc's word from its target by a suffix, to which the word answers `is_member`.
