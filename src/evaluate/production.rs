@@ -4,13 +4,11 @@ use rand::distr::Distribution;
 use rand::distr::weighted::WeightedIndex;
 use serde::Serialize;
 
+use crate::language::sets::SentenceSet;
 use crate::language::{Language, Model, Reader};
 use crate::math;
 use crate::random::Random;
 use crate::text::{Corpus, Word};
-
-/// Parsing may take cubic time, so a longer sentence is judged by this many of its words.
-const JUDGED_WORDS: usize = 100;
 
 /// A learner's production at one moment.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -24,16 +22,32 @@ pub struct Production {
 /// The native speakers: what they accept, and sentences of theirs that no learner has heard.
 pub struct Audience<'a> {
     languages: &'a [Language],
+    /// The same as sets, if one of them judges a whole sentence far faster than it follows words.
+    wholes: Option<Vec<SentenceSet>>,
     speech: Corpus,
     speech_bits: f64,
 }
 
 impl<'a> Audience<'a> {
+    /// Parsing may take cubic time, so a longer sentence is judged by this many of its words.
+    pub const JUDGED_WORDS: usize = 100;
+
     /// Speakers who accept any of `languages`, and said `speech`, a sample of `source`.
     pub fn new(languages: &'a [Language], source: &dyn Model, speech: Corpus) -> Audience<'a> {
         let speech_bits = bits_of(source, &speech);
+        Audience::with_bits(languages, speech, speech_bits)
+    }
+
+    /// The same, given the source's bits for all of `speech`.
+    pub(crate) fn with_bits(
+        languages: &'a [Language],
+        speech: Corpus,
+        speech_bits: f64,
+    ) -> Audience<'a> {
+        let sets: Vec<_> = languages.iter().map(SentenceSet::from).collect();
         Audience {
             languages,
+            wholes: (sets.iter().any(SentenceSet::prefers_whole_sentences)).then_some(sets),
             speech,
             speech_bits,
         }
@@ -54,7 +68,16 @@ impl<'a> Audience<'a> {
         let samples = self.speech.sentences().count();
         let speaker = learner.reader();
         let size = learner.vocabulary().size();
-        let grammatical = (0..samples).filter(|_| self.accepts_next(speaker.fork(), size, random));
+        let grammatical = (0..samples).filter(|_| {
+            let words = spoken(speaker.fork(), size, random);
+            match &self.wholes {
+                None => self.follows(words),
+                Some(sets) => match &Vec::from_iter(words)[..] {
+                    [sentence @ .., Word::END] => sets.iter().any(|set| set.contains(sentence)),
+                    unfinished => self.follows(unfinished.iter().copied()),
+                },
+            }
+        });
         grammatical.count() as f64 / samples as f64
     }
 
@@ -70,29 +93,38 @@ impl<'a> Audience<'a> {
     }
 
     /// Listens to one sentence, and stops at the first word that no language allows.
-    fn accepts_next<'s>(
-        &self,
-        mut speaker: Box<dyn Reader<'s> + 's>,
-        size: usize,
-        random: &mut Random,
-    ) -> bool {
+    fn follows(&self, words: impl Iterator<Item = Word>) -> bool {
         let mut listeners: Vec<_> = self.languages.iter().map(Model::reader).collect();
-        let mut distribution = vec![0.0; size];
-        for _ in 0..JUDGED_WORDS {
-            speaker.next(&mut distribution);
-            // A learner whose every hypothesis is refuted has nothing to say.
-            let Ok(choice) = WeightedIndex::new(&distribution) else {
-                return false;
-            };
-            let word = Word::new(choice.sample(random));
+        for (heard, word) in (1..).zip(words) {
             listeners.retain_mut(|listener| listener.observe(word).is_finite());
-            if listeners.is_empty() || word == Word::END {
-                break;
+            if listeners.is_empty() || word == Word::END || heard == Audience::JUDGED_WORDS {
+                return !listeners.is_empty();
             }
-            speaker.observe(word);
         }
-        !listeners.is_empty()
+        // A learner whose every hypothesis is refuted has nothing to say.
+        false
     }
+}
+
+/// The words of one sentence with its end, as far as they are judged.
+fn spoken<'s>(
+    mut speaker: Box<dyn Reader<'s> + 's>,
+    size: usize,
+    random: &mut Random,
+) -> impl Iterator<Item = Word> {
+    let (mut distribution, mut last) = (vec![0.0; size], None);
+    let words = std::iter::from_fn(move || {
+        match last {
+            Some(Word::END) => return None,
+            Some(word) => _ = speaker.observe(word),
+            None => {}
+        }
+        speaker.next(&mut distribution);
+        let choice = WeightedIndex::new(&distribution).ok()?;
+        last = Some(Word::new(choice.sample(random)));
+        last
+    });
+    words.take(Audience::JUDGED_WORDS)
 }
 
 fn bits_of(model: &dyn Model, text: &Corpus) -> f64 {

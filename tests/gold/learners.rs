@@ -267,6 +267,26 @@ fn substitutable_derives_what_clark_and_eyrauds_grammar_does() {
     }
 }
 
+/// The guess is too large to tidy, and most of its nonterminals fit most spans.
+#[test]
+fn a_very_ambiguous_guess_is_parsed_as_it_is_listed() {
+    let source = builtin("hidden-weather");
+    let target = SentenceSet::from(&source);
+    let mut accepted = 0;
+    for sentences in [12, 14] {
+        let mut learner = Substitutable::new(target.vocabulary());
+        let guess = play(&target, Text::random(&source, 1), sentences, &mut learner).guess;
+        assert!(guess.to_language().is_none());
+        let listed = guess.cut_off(10).unwrap();
+        for mut random in seeded(200) {
+            let string = [(); 10].map(|()| Word::new(random.random_range(1..=3)));
+            assert_eq!(guess.contains(&string), listed.accepts(&string));
+            accepted += usize::from(listed.accepts(&string));
+        }
+    }
+    assert!((100..300).contains(&accepted), "{accepted}");
+}
+
 /// Where each rule has its own pair of brackets, a shared context fixes a phrase's category.
 #[test]
 fn substitutable_identifies_random_bracketed_grammars() {

@@ -1,8 +1,13 @@
 //! Sets of sentences against trying every string with the language's own reader.
 
+use idealect::evaluate::Audience;
+use idealect::format::read_language;
 use idealect::language::sets::{Overlap, Scope, SentenceSet};
 use idealect::language::{Language, Model, Source};
-use idealect::text::Word;
+use idealect::random::Random;
+use idealect::text::{Corpus, Word};
+use rand::RngExt;
+use rand::seq::IndexedRandom;
 
 use crate::support::{builtin, source};
 use crate::targets::{letters, random_grammar, seeded, set, strings};
@@ -120,8 +125,79 @@ fn no_finite_part_passes_for_an_infinite_language() {
     }
 }
 
+/// A bag grammar over a and b that may stall, and may put symbols that say nothing in its bags.
+fn random_bags(random: &mut Random) -> Option<Language> {
+    let mut text = "%bags\n".to_owned();
+    for left in ["S", "A"] {
+        let ending = ["ε", "'a'", "{'a' 'b'}", "{} {'b'}"].choose(random)?;
+        text += &format!("{left} -> {ending} [200]");
+        for _ in 0..random.random_range(1..=2) {
+            let prompt = ["", "", "'a'", "S", "A", "'b' A"].choose(random)?;
+            let mut bag = || ["", "'a'", "'b'", "S", "A", "A 'b'"].choose(random);
+            text += &format!(" | {prompt} {{{}}} {{{}}} [1]", bag()?, bag()?);
+        }
+        text += "\n";
+    }
+    read_language(&text).ok()?.with_vocabulary(&letters()).ok()
+}
+
 #[test]
-fn programs_are_listed_through_their_readers() {
+fn bag_grammars_have_the_sentences_that_their_readers_allow() {
+    const LENGTH: usize = 4;
+    let mut varied = 0;
+    for language in seeded(40).filter_map(|mut random| random_bags(&mut random)) {
+        let (set, expected) = (SentenceSet::from(&language), members(&language, LENGTH));
+        let cut = set.cut_off(LENGTH).unwrap();
+        for string in strings(&letters(), LENGTH) {
+            let is_member = expected.contains(&string);
+            assert_eq!(set.contains(&string), is_member, "{language:?}");
+            assert_eq!(cut.accepts(&string), is_member, "{language:?}");
+        }
+        varied += usize::from((4..28).contains(&expected.len()));
+    }
+    assert!(varied >= 10, "{varied}");
+}
+
+#[test]
+fn a_bag_grammar_that_stalls_is_counted_to_long_sentences() {
+    let set = SentenceSet::from(&builtin("scrambling"));
+    let census = set.census(&SentenceSet::nothing(set.vocabulary()), 16);
+    let counts = [7, 10, 16].map(|length| census.0[length].extra);
+    // Two noun phrases in any order, each with two nouns; then three, the third in either case.
+    assert_eq!(counts[..2], [2.0 * 2.0 * 2.0, 2.0 * 6.0 * 2.0 * 2.0 * 2.0]);
+    assert!(counts[2] > counts[1]);
+}
+
+#[test]
+fn speakers_of_a_bag_grammar_judge_whole_sentences() {
+    let mix = builtin("mix");
+    let mut speech = Corpus::new(mix.vocabulary().clone());
+    (0..400).for_each(|_| speech.push(&[1, 2, 3].map(Word::new)));
+    let audience = Audience::new(mix.languages(), &mix, speech);
+    let long = "'a' ".repeat(Audience::JUDGED_WORDS);
+    let speaker = source(&format!("S -> 'c' 'a' 'b' [2] | 'a' 'b' [1] | {long} [1]"));
+    let share = audience.grammatical_share(&speaker, &mut seeded(1).next().unwrap());
+    // The long sentence is judged by a beginning that could still come right.
+    assert!((share - 0.75).abs() < 0.07, "{share}");
+}
+
+#[test]
+fn a_finite_program_is_known_to_be_finite() {
+    for (text, bound) in [
+        ("%bags\nS -> A {A 'c'}\nA -> 'a' 'b' | ε", Some(5)),
+        ("%bags\nS -> S {'a'} [1] | ε [2]", None),
+        (
+            "%tuples\nS(x x) -> W(x)\nW('a' 'b') -> ε\nW('a') -> ε",
+            Some(4),
+        ),
+        ("%tuples\nS(x x) -> S(x) [1]\nS('a') -> ε [3]", None),
+    ] {
+        assert_eq!(set(text).length_bound(), bound, "{text}");
+    }
+}
+
+#[test]
+fn programs_are_listed_in_order() {
     for name in ["copies", "mix", "cross-serial"] {
         let language = builtin(name).language().unwrap().clone();
         let expected = members(&language, LENGTH);

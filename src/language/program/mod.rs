@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::{Expectation, Grammar, LanguageError, Model, Reader, Structure};
 use crate::random::Random;
 use crate::text::{Vocabulary, Word};
+pub(super) use bags::{BagSupport, Errand};
 pub use bags::{MASS_LEFT_OUT, MAX_BAGS};
 pub use tuples::{MAX_COMPONENTS, Piece};
 
@@ -147,6 +148,14 @@ impl Program {
         match self.engine() {
             Engine::Tuples(tables) => tables.sample(random, max_words),
             Engine::Bags(machine) => machine.sample(random, max_words),
+        }
+    }
+
+    /// Its sentences without their probabilities, if it is a bag grammar.
+    pub(super) fn bag_support(&self) -> Option<BagSupport> {
+        match self.engine() {
+            Engine::Tuples(_) => None,
+            Engine::Bags(machine) => Some(BagSupport::new(machine)),
         }
     }
 

@@ -18,8 +18,10 @@ const MOST_DRAWS: usize = 500;
 const LEAST_DRAWS: usize = 10;
 const CUBED_WORDS_TO_PARSE: usize = 1_000_000_000;
 
-/// Beyond context-free languages a long sentence can cost far more, so the effort is counted too.
-const MOST_EFFORT: u64 = 200_000_000;
+/// In a large grammar a long sentence can cost far more, so the nanoseconds are counted too. They
+/// grow fastest beyond context-free languages, where the last sentence overshoots the most.
+const MOST_EFFORT_CONTEXT_FREE: u64 = 3_000_000_000;
+const MOST_EFFORT_BEYOND: u64 = 200_000_000;
 
 /// How a set differs from another.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -205,13 +207,17 @@ impl<'a> Search<'a> {
         let (mut drawn, mut longest_drawn) = (0, 0);
         for (side, set) in self.sets.into_iter().enumerate() {
             let (other, mut effort) = (self.sets[1 - side], 0);
+            let most_effort = match other.normal_form() {
+                Some(_) => MOST_EFFORT_CONTEXT_FREE,
+                None => MOST_EFFORT_BEYOND,
+            };
             for sentence in draw(set, self.next_length..=self.last_length, count, &mut random) {
-                if effort > MOST_EFFORT && other.normal_form().is_none() {
+                if effort > most_effort || self.witnesses[side].is_some() {
                     break;
                 }
                 (drawn, longest_drawn) = (drawn + 1, longest_drawn.max(sentence.len()));
                 if !other.contains_at_cost(&sentence, &mut effort) {
-                    self.witnesses[side].get_or_insert(sentence);
+                    self.witnesses[side] = Some(sentence);
                 }
             }
         }

@@ -45,6 +45,7 @@ fn derived(
 ) -> Vec<Vec<Word>> {
     let mut deriver = Deriver {
         grammar,
+        periods: grammar.periods(),
         possible: FxHashMap::default(),
     };
     let lengths: Vec<_> = lengths
@@ -91,6 +92,7 @@ pub fn longer_than(set: &SentenceSet, bound: usize, random: &mut Random) -> Opti
 
 struct Deriver<'a> {
     grammar: &'a NormalForm,
+    periods: Vec<usize>,
     possible: FxHashMap<(usize, usize), bool>,
 }
 
@@ -99,6 +101,9 @@ impl Deriver<'_> {
         let grammar = self.grammar;
         if length == 1 {
             return !grammar.rules[left].words.is_empty();
+        }
+        if !self.fits_period(left, length) {
+            return false;
         }
         if let Some(&known) = self.possible.get(&(left, length)) {
             return known;
@@ -109,6 +114,12 @@ impl Deriver<'_> {
         });
         self.possible.insert((left, length), possible);
         possible
+    }
+
+    /// Proving a length impossible otherwise takes every rule and every split.
+    fn fits_period(&self, left: usize, length: usize) -> bool {
+        let beyond = length.checked_sub(self.grammar.shortest(left));
+        beyond.is_some_and(|beyond| beyond.is_multiple_of(self.periods[left]))
     }
 
     fn can_split(&mut self, pair: [usize; 2], length: usize, second: usize) -> bool {

@@ -5,6 +5,7 @@ mod compare;
 mod diagram;
 mod draw;
 mod fingerprint;
+mod longest;
 mod normal;
 mod recognizer;
 mod regular;
@@ -14,6 +15,7 @@ mod tidy;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use crate::language::program::BagSupport;
 use crate::language::{Dfa, Language, Model, Source, State, Structure};
 use crate::text::{Vocabulary, Word};
 pub use census::{Census, Overlap};
@@ -37,6 +39,7 @@ struct Parts {
     normal: OnceLock<Option<NormalForm>>,
     acceptor: OnceLock<Option<Dfa>>,
     recognizer: OnceLock<Option<Recognizer>>,
+    bags: OnceLock<Option<BagSupport>>,
 }
 
 impl SentenceSet {
@@ -57,7 +60,10 @@ impl SentenceSet {
     /// The set of a grammar in normal form, rewritten with few rules where that is affordable.
     pub(crate) fn of_normal_form(vocabulary: &Vocabulary, normal: &NormalForm) -> SentenceSet {
         if let Some(grammar) = tidy::tidied(vocabulary, normal) {
-            return SentenceSet::from(&Language::from(grammar));
+            let set = SentenceSet::from(&Language::from(grammar));
+            // A learner's grammar tends to be very ambiguous, which slows a reader far more.
+            (set.0.recognizer).get_or_init(|| set.normal_form().map(Recognizer::new));
+            return set;
         }
         let set = SentenceSet::new(vocabulary, Vec::new(), None);
         set.0.normal.get_or_init(|| Some(normal.clone()));
@@ -72,6 +78,7 @@ impl SentenceSet {
             normal: OnceLock::new(),
             acceptor: OnceLock::new(),
             recognizer: OnceLock::new(),
+            bags: OnceLock::new(),
         }))
     }
 
@@ -84,8 +91,13 @@ impl SentenceSet {
         self.contains_at_cost(sentence, &mut 0)
     }
 
-    /// The same, adding what its readers report to `effort`.
-    fn contains_at_cost(&self, sentence: &[Word], effort: &mut u64) -> bool {
+    /// Whether [`contains`](Self::contains) is far quicker than its language's reader.
+    pub(crate) fn prefers_whole_sentences(&self) -> bool {
+        self.bags().is_some()
+    }
+
+    /// Whether it holds a sentence. Adds about the nanoseconds that this took to `effort`.
+    pub(crate) fn contains_at_cost(&self, sentence: &[Word], effort: &mut u64) -> bool {
         if let Some(acceptor) = self.acceptor() {
             return acceptor.accepts(sentence);
         }
@@ -98,9 +110,15 @@ impl SentenceSet {
             })
         };
         self.allows_length(sentence.len())
-            && match self.recognizer() {
-                Some(recognizer) => recognizer.accepts(sentence, &mut 0),
-                None => self.0.languages.iter().any(is_possible),
+            && match (self.recognizer(), self.bags()) {
+                (Some(recognizer), _) => {
+                    let mut steps = 0;
+                    let accepts = recognizer.accepts(sentence, &mut steps);
+                    *effort += Recognizer::NANOSECONDS_PER_STEP * steps as u64;
+                    accepts
+                }
+                (_, Some(bags)) => bags.accepts(sentence, effort),
+                _ => self.0.languages.iter().any(is_possible),
             }
     }
 
@@ -122,9 +140,10 @@ impl SentenceSet {
 
     /// A length that no sentence passes, if the set is known to be finite.
     pub fn length_bound(&self) -> Option<usize> {
-        let own = match self.acceptor() {
-            Some(acceptor) => regular::longest(acceptor),
-            None => self.normal_form().and_then(|normal| normal.longest(0)),
+        let own = match (self.acceptor(), &self.0.languages[..]) {
+            (Some(acceptor), _) => regular::longest(acceptor),
+            (_, [Language::Program(program)]) => longest::of_program(program),
+            _ => self.normal_form().and_then(|normal| normal.longest(0)),
         };
         own.into_iter().chain(self.0.max_length).min()
     }
@@ -163,13 +182,22 @@ impl SentenceSet {
         self.0.normal.get_or_init(build).as_ref()
     }
 
-    /// The parser of a set that has no language to read with.
+    /// The parser of a set that a learner built.
     fn recognizer(&self) -> Option<&Recognizer> {
         let build = || {
             let needed = self.0.languages.is_empty();
             needed.then(|| self.normal_form().map(Recognizer::new))?
         };
         self.0.recognizer.get_or_init(build).as_ref()
+    }
+
+    /// The automaton of a set that is one bag grammar.
+    fn bags(&self) -> Option<&BagSupport> {
+        let build = || match &self.0.languages[..] {
+            [Language::Program(program)] => program.bag_support(),
+            _ => None,
+        };
+        self.0.bags.get_or_init(build).as_ref()
     }
 
     /// Whether the two were written alike, and so are equal.

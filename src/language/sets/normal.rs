@@ -113,6 +113,25 @@ impl NormalForm {
         Some(self.lengths[nonterminal][1]).filter(|&length| length < ENDLESS)
     }
 
+    /// For each nonterminal, the greatest number that divides all the differences between the
+    /// lengths of its strings, or 0 if they have one length.
+    pub fn periods(&self) -> Vec<usize> {
+        let mut periods = vec![0; self.rules.len()];
+        let order = self.shortest_first();
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for &left in &order {
+                let steps = self.rules[left].pairs.iter().flat_map(|&[first, second]| {
+                    let both = self.shortest(first).saturating_add(self.shortest(second));
+                    [both - self.shortest(left), periods[first], periods[second]]
+                });
+                let period = steps.fold(periods[left], greatest_common_divisor);
+                changed |= std::mem::replace(&mut periods[left], period) != period;
+            }
+        }
+        periods
+    }
+
     /// A sentence of more than `bound` words, if the language is infinite. It goes down through
     /// recursive nonterminals until enough hangs at the sides, and ends all as shortly as it can.
     pub fn sentence_longer_than(&self, bound: usize) -> Option<Vec<Word>> {
@@ -154,6 +173,13 @@ impl NormalForm {
         let [first, second] = pair.map(|child| self.lengths[child]);
         let least = second[0].max(length.saturating_sub(first[1]));
         least..=second[1].min(length.saturating_sub(first[0]))
+    }
+}
+
+fn greatest_common_divisor(first: usize, second: usize) -> usize {
+    match second {
+        0 => first,
+        _ => greatest_common_divisor(second, first % second),
     }
 }
 

@@ -2,6 +2,11 @@
 //!
 //! The starts of the spans that end at one place are a set of bits for each nonterminal, so one
 //! operation joins a span with 64 left neighbours.
+//!
+//! Where most nonterminals fit most spans, the rules for short phrases are usually enough to derive
+//! the sentence. So a parse that proves dear first tries those alone, which is far cheaper.
+
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
@@ -9,6 +14,11 @@ use super::NormalForm;
 use crate::text::Word;
 
 const BITS: usize = u64::BITS as usize;
+/// A parse is dear once it has taken this many steps, and so many for each squared word.
+const CHEAP_STEPS: usize = 10_000;
+const CHEAP_STEPS_PER_SQUARE: usize = 4;
+/// A core has at most one in this many of the rules.
+const CORE_RATIO: usize = 8;
 
 /// A grammar's rules, indexed by what they end with.
 #[derive(Debug)]
@@ -17,12 +27,17 @@ pub struct Recognizer {
     by_word: FxHashMap<Word, Vec<usize>>,
     /// For each second child, the first children with their left sides, sorted.
     by_second: Vec<Vec<(usize, usize)>>,
+    /// The length of each nonterminal's shortest string in the whole grammar.
+    shortest: Vec<usize>,
+    core: OnceLock<Option<Box<Recognizer>>>,
 }
 
 /// For each nonterminal that ends at one place, where it can start.
 type Column = FxHashMap<usize, smallvec::SmallVec<[u64; 2]>>;
 
 impl Recognizer {
+    pub const NANOSECONDS_PER_STEP: u64 = 4;
+
     pub fn new(grammar: &NormalForm) -> Recognizer {
         let mut by_word = FxHashMap::<_, Vec<_>>::default();
         let mut by_second = vec![Vec::new(); grammar.rules.len()];
@@ -39,13 +54,22 @@ impl Recognizer {
             accepts_empty: grammar.accepts_empty,
             by_word,
             by_second,
+            shortest: Vec::from_iter((0..grammar.rules.len()).map(|it| grammar.shortest(it))),
+            core: OnceLock::new(),
         }
     }
 
     /// Whether it accepts a sentence. Adds the lookups and joins that this took to `steps`.
     pub fn accepts(&self, sentence: &[Word], steps: &mut usize) -> bool {
         let mut columns = vec![Column::default()];
+        let cheap = CHEAP_STEPS + CHEAP_STEPS_PER_SQUARE * sentence.len().pow(2);
+        let mut dear_from = Some(*steps + cheap);
         for word in sentence {
+            if dear_from.take_if(|from| *steps > *from).is_some()
+                && self.core().is_some_and(|it| it.accepts(sentence, steps))
+            {
+                return true;
+            }
             let Some(classes) = self.by_word.get(word) else {
                 return false;
             };
@@ -55,6 +79,37 @@ impl Recognizer {
             Some(starts) => starts[0] & 1 == 1,
             None => sentence.is_empty() && self.accepts_empty,
         }
+    }
+
+    /// The same with only the rules for the shortest phrases, unless that leaves none.
+    fn core(&self) -> Option<&Recognizer> {
+        let words = |first: usize, second: usize| {
+            self.shortest[first].saturating_add(self.shortest[second])
+        };
+        let build = || {
+            let by_second = || self.by_second.iter().enumerate();
+            let mut lengths: Vec<_> = by_second()
+                .flat_map(|(second, rules)| rules.iter().map(move |rule| words(rule.0, second)))
+                .collect();
+            let most_rules = Some(lengths.len() / CORE_RATIO).filter(|&most| most > 0)?;
+            let (shorter, &mut too_long, _) = lengths.select_nth_unstable(most_rules);
+            let short_rules = |(second, rules): (usize, &Vec<(usize, usize)>)| {
+                let rules = rules.iter().copied();
+                rules
+                    .filter(|rule| words(rule.0, second) < too_long)
+                    .collect()
+            };
+            shorter.iter().any(|&it| it < too_long).then(|| {
+                Box::new(Recognizer {
+                    accepts_empty: self.accepts_empty,
+                    by_word: self.by_word.clone(),
+                    by_second: by_second().map(short_rules).collect(),
+                    shortest: self.shortest.clone(),
+                    core: OnceLock::new(),
+                })
+            })
+        };
+        self.core.get_or_init(build).as_deref()
     }
 
     /// The column after a word of these classes.

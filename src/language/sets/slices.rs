@@ -1,10 +1,13 @@
 //! A set's sentences of each length, whatever its formalism.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
 use super::diagram::{Arcs, Diagram, MOST_WORDS, Node, OutOfWork};
 use super::regular::MOST_STATES;
 use super::{NormalForm, SentenceSet};
+use crate::language::program::{BagSupport, Errand};
 use crate::language::{Dfa, Language, Model, Reader};
 use crate::text::Word;
 
@@ -15,6 +18,7 @@ const STEPS_PER_SENTENCE: usize = 20_000;
 const STEPS_PER_PREFIX: usize = 30;
 /// A prefix is read once, and then copied and asked about several times.
 const EFFORT_PER_STEP: u64 = 10;
+const STEPS_PER_BAG_MOVE: usize = 3;
 
 /// Makes the node of each length of one set in a [`Diagram`], which must always be the same.
 pub struct Slicer {
@@ -23,6 +27,8 @@ pub struct Slicer {
     from_states: Vec<Vec<Node>>,
     /// For a grammar: the slices of each nonterminal and length.
     of_nonterminals: FxHashMap<(usize, usize), Node>,
+    /// For a bag grammar: the slices from each configuration and length.
+    of_errands: FxHashMap<Errand, Node>,
     /// For any other language: the slices found by reading, with what the last reading cost.
     read: Vec<Node>,
     last_reading: Reading,
@@ -40,6 +46,7 @@ impl Slicer {
             set: set.clone(),
             from_states: Vec::new(),
             of_nonterminals: FxHashMap::default(),
+            of_errands: FxHashMap::default(),
             read: Vec::new(),
             last_reading: Reading::default(),
         }
@@ -56,7 +63,10 @@ impl Slicer {
             _ if length > MOST_WORDS => Err(OutOfWork),
             Some(grammar) if length == 0 => Ok(Node::of_length_zero(grammar.accepts_empty)),
             Some(grammar) => self.of_nonterminal(diagram, grammar, 0, length),
-            None => self.of_readers(diagram, &set.0.languages, length),
+            None => match set.bags() {
+                Some(bags) => self.of_errand(diagram, bags, bags.start(length)),
+                None => self.of_readers(diagram, &set.0.languages, length),
+            },
         }
     }
 
@@ -116,6 +126,30 @@ impl Slicer {
             all = diagram.union(all, of_pair)?;
         }
         self.of_nonterminals.insert((left, length), all);
+        Ok(all)
+    }
+
+    fn of_errand(
+        &mut self,
+        diagram: &mut Diagram,
+        bags: &BagSupport,
+        errand: Errand,
+    ) -> Result<Node, OutOfWork> {
+        if errand.words() == 0 {
+            return Ok(Node::of_length_zero(bags.is_done(&errand)));
+        }
+        if let Some(&known) = self.of_errands.get(&errand) {
+            return Ok(known);
+        }
+        let mut by_word = BTreeMap::new();
+        let spend = |moves| diagram.spend(STEPS_PER_BAG_MOVE * moves);
+        for (word, next) in bags.next_words(&errand, spend)? {
+            let rest = self.of_errand(diagram, bags, next)?;
+            let all = by_word.entry(word).or_insert(Node::NOTHING);
+            *all = diagram.union(*all, rest)?;
+        }
+        let all = diagram.node(by_word.into_iter().collect())?;
+        self.of_errands.insert(errand, all);
         Ok(all)
     }
 

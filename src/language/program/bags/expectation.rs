@@ -2,8 +2,8 @@
 
 use smallvec::{SmallVec, smallvec};
 
+use super::Machine;
 use super::frontier::{Frontier, Mass};
-use super::{Configuration, Counter, Machine};
 use crate::language::wide::{Weight, Wide};
 use crate::text::Word;
 
@@ -44,25 +44,7 @@ pub(in crate::language::program) fn count_uses(
     times: f64,
     counts: &mut [f64],
 ) -> f64 {
-    // By counter of a word, the positions of that word.
-    let positions = |counter: &Counter| {
-        let word = counter.symbol.word()?;
-        Some((0..words.len()).filter(|&at| words[at] == word).collect())
-    };
-    let positions: Vec<Option<Vec<usize>>> = machine.counters.iter().map(positions).collect();
-    let can_be_emptied = |state: &Configuration, read: usize| {
-        state
-            .counts
-            .iter()
-            .zip(&positions)
-            .all(|(&count, positions)| match positions {
-                Some(positions) if count > 0 => {
-                    let first = positions.len().checked_sub(count as usize);
-                    first.is_some_and(|first| positions[first] >= read)
-                }
-                _ => true,
-            })
-    };
+    let can_be_emptied = machine.emptying_test(words);
     let unit = Tally {
         probability: Wide::ONE,
         uses: smallvec![0.0; counts.len()],

@@ -3,6 +3,7 @@
 mod expectation;
 mod frontier;
 mod reader;
+mod support;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -22,6 +23,7 @@ pub(super) use expectation::count_uses;
 use frontier::Frontier;
 pub use frontier::MASS_LEFT_OUT;
 pub(super) use reader::Follower;
+pub(in crate::language) use support::{BagSupport, Errand};
 
 /// The most bags that a program may have.
 pub const MAX_BAGS: usize = 100;
@@ -186,6 +188,26 @@ impl Machine {
             }
         }
         None
+    }
+
+    /// A test of whether the words in the bags all occur in a sentence after so many of its words.
+    fn emptying_test(&self, words: &[Word]) -> impl Fn(&Configuration, usize) -> bool + use<> {
+        // By counter of a word, the positions of that word.
+        let positions = |counter: &Counter| {
+            let word = counter.symbol.word()?;
+            Some((0..words.len()).filter(|&at| words[at] == word).collect())
+        };
+        let positions: Vec<Option<Vec<usize>>> = self.counters.iter().map(positions).collect();
+        move |state, read| {
+            let mut counters = state.counts.iter().zip(&positions);
+            counters.all(|(&count, positions)| match positions {
+                Some(positions) if count > 0 => {
+                    let first = positions.len().checked_sub(count as usize);
+                    first.is_some_and(|first| positions[first] >= read)
+                }
+                _ => true,
+            })
+        }
     }
 
     fn empty_handed(&self, action: u32) -> Configuration {
