@@ -64,6 +64,13 @@ impl Args {
                 "this language's sentences can be counted only up to {length} words"
             ));
         }
+        let points = outcome.entries.iter().flat_map(|entry| &entry.curve);
+        let fewest = points.map(|point| point.samples).min();
+        if let Some(fewest) = fewest.filter(|&it| it < contrast.samples) {
+            console.warn(format_args!(
+                "some guesses were too dear to try on every sample, and one was tried on only {fewest}; each point of the curves has its own `samples`"
+            ));
+        }
         let report = ContrastReport {
             name: &self.setting.name(),
             command: &super::command_line(),

@@ -88,3 +88,44 @@ fn the_page_has_eight_plots_and_keeps_words_as_text() {
         "--overwrite",
     );
 }
+
+#[test]
+fn a_length_that_holds_no_sentence_is_pointed_out() {
+    let call = format!("contrast triplets -n 5 --length 2 --samples 5 {QUICK}");
+    let result = Desk::new().json(&call);
+    assert!(
+        result["reading"][0]
+            .as_str()
+            .unwrap()
+            .contains("no sentence that short")
+    );
+    assert!(entry(&result, "query", "typical")["excuse"].is_string());
+}
+
+#[test]
+fn a_text_of_no_sentences_gives_no_verdict() {
+    let desk = Desk::new();
+    let letters = ('a'..='z').map(|letter| format!("L('{letter}') -> ε\n"));
+    let names = Vec::from_iter((0..11).map(|it| format!("x{it}")));
+    let children = Vec::from_iter(names.iter().map(|it| format!("L({it})")));
+    let rule = format!("S({}) -> {}\n", names.join(" "), children.join(" "));
+    desk.write(
+        "g.pcfg",
+        format!("%tuples\n{rule}{}", String::from_iter(letters)),
+    );
+    let result = desk.json(&format!("contrast g.pcfg -n 2 --samples 2 {QUICK}"));
+    for learner in ["memorizer", "mdl"] {
+        assert!(entry(&result, learner, "rigged")["excuse"].is_string());
+    }
+}
+
+/// An n-gram cannot count to 150, and so underrates the whole sentence but not its first words.
+#[test]
+fn a_very_long_sentence_is_judged_by_its_beginning() {
+    let desk = Desk::new();
+    desk.write("g.pcfg", format!("S -> {}'b'", "'a' ".repeat(150)));
+    let result = desk.json("contrast g.pcfg -n 8 --samples 3 --length 2 --budget 0");
+    let ngram = entry(&result, "ngram", "typical");
+    assert_eq!(last(ngram, "under_by_probability"), 0.0);
+    assert_eq!(last(ngram, "samples"), 3.0);
+}

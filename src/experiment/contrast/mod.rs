@@ -79,6 +79,8 @@ pub enum Ending {
 pub struct Outcome {
     /// The length up to which sets were counted.
     pub length: usize,
+    /// Whether the language has any sentence that short. If not, the errors of sets say little.
+    pub counts_a_sentence: bool,
     /// By school, and then learner by learner with typical evidence first.
     pub entries: Vec<Entry>,
 }
@@ -130,6 +132,7 @@ impl Contrast {
         entries.sort_by_key(|it| (it.school, learners.get_index_of(&it.learner)));
         Ok(Outcome {
             length: gauge.length(),
+            counts_a_sentence: gauge.counts_a_sentence(),
             entries,
         })
     }

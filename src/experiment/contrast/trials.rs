@@ -5,7 +5,7 @@ use super::{Contrast, Ending, Entry, Evidence, School};
 use crate::experiment::gold::{
     GuesserKind, Identification, IdentificationError, Mdl, Presentation,
 };
-use crate::gold::Guesser;
+use crate::gold::{Guesser, Verdict};
 use crate::language::sets::SentenceSet;
 use crate::language::{Model, Predictor};
 use crate::learn::{LearnError, Learner, LearnerKind, Settings};
@@ -100,6 +100,12 @@ fn excused(reason: &str) -> Course {
     (Vec::new(), Ending::Excused(reason.to_owned()))
 }
 
+/// The course of a learner whose text ended before its first sentence.
+fn without_evidence(verdict: &Verdict) -> Option<Course> {
+    let dear = "even the shortest sentence is too dear to find";
+    (verdict.sentences == 0).then(|| excused(verdict.gave_up.as_deref().unwrap_or(dear)))
+}
+
 fn is_due(curve: &[Point], evidence: usize, growth: f64) -> bool {
     curve
         .last()
@@ -147,6 +153,9 @@ fn guess(plan: &Identification, gauge: &Gauge) -> Result<Course, IdentificationE
         }
     }
     let verdict = session.verdict(&mut *learner);
+    if let Some(course) = without_evidence(&verdict) {
+        return Ok(course);
+    }
     measure(&mut curve, verdict.sentences, is_measured, &*learner);
     Ok((curve, Ending::Guessed(Box::new(verdict))))
 }
@@ -162,17 +171,17 @@ fn predict(plan: &Identification, gauge: &Gauge) -> Result<[Course; 3], Identifi
     };
     let mut ngram = Learner::new(vocabulary, &baseline)?;
     let mut mdl = Mdl::new(vocabulary, &plan.settings)?;
-    let everything = gauge.of_set(0, &SentenceSet::everything(vocabulary));
+    let everything = gauge.census(&SentenceSet::everything(vocabulary));
     let measure = |evidence, ngram: &Learner, mdl: &mut Mdl| -> Result<_, LearnError> {
-        let unrestricted = Point {
-            evidence,
-            ..everything
-        };
-        let guessed = gauge.of_set(evidence, &mdl.guess());
+        let guessed = gauge.census(&mdl.guess());
         Ok([
-            gauge.of_model(unrestricted, ngram),
-            mdl.seen_as(LearnerKind::Mixture, |it| gauge.of_model(unrestricted, it))?,
-            mdl.seen_as(LearnerKind::Mdl, |it| gauge.of_model(guessed, it))?,
+            gauge.of_model(evidence, &everything, ngram),
+            mdl.seen_as(LearnerKind::Mixture, |it| {
+                gauge.of_model(evidence, &everything, it)
+            })?,
+            mdl.seen_as(LearnerKind::Mdl, |it| {
+                gauge.of_model(evidence, &guessed, it)
+            })?,
         ])
     };
     let mut curves = [const { Vec::new() }; 3];
@@ -190,6 +199,9 @@ fn predict(plan: &Identification, gauge: &Gauge) -> Result<[Course; 3], Identifi
         }
     }
     let verdict = session.verdict(&mut mdl);
+    if let Some(course) = without_evidence(&verdict) {
+        return Ok(PREDICTORS.map(|_| course.clone()));
+    }
     extend_all(&mut curves, measure(verdict.sentences, &ngram, &mut mdl)?);
     let [of_ngram, of_mixture, of_mdl] = curves;
     Ok([
@@ -208,6 +220,12 @@ fn ask(seed: u64, evidence: Evidence, gauge: &Gauge) -> Course {
             "it learns automata, and even this language's short sentences need a huge one",
         );
     };
+    if max_length.is_some() && !gauge.counts_a_sentence() {
+        return excused(&format!(
+            "it learns automata, and this language has no sentence within the {} words counted",
+            gauge.length()
+        ));
+    }
     let teaching = Teaching {
         manner: match evidence {
             Evidence::Typical => Manner::Shortest,

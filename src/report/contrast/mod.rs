@@ -7,6 +7,7 @@ use std::{fmt, io};
 
 use super::gold::{VerdictReport, counted};
 use super::{Axis, Folder, Page, Plot, Series, Table, count, percent, shell_command};
+use crate::evaluate::Audience;
 use crate::experiment::contrast::{Contrast, Ending, Entry, Evidence, Outcome, Point, School};
 use crate::learn::LearnerKind;
 
@@ -86,9 +87,10 @@ impl ContrastReport<'_> {
             "The Prediction Theorem's question: how often does an error matter? A probabilistic learner speaks by \
              its own probabilities, and underrates a sentence if it gives it 1/{} of the true probability or \
              less. A learner with only a set picks a length, and then any of its sentences of that length. \
-             Speech is a sample of {} sentences.",
+             Speech is a sample of {} sentences, and probabilities are those of at most their first {} words.",
             self.contrast.factor,
-            count(self.contrast.samples)
+            count(self.contrast.samples),
+            Audience::JUDGED_WORDS
         ));
         self.add_plots(&mut page, &BY_PROBABILITY);
         page.heading("Where each learner ended");
@@ -219,6 +221,11 @@ impl ContrastReport<'_> {
             .filter(|it| it.length < self.outcome.length)
         {
             details += &format!(" (its set was counted only to {} words)", point.length);
+        }
+        let samples = entry.curve.iter().map(|point| point.samples).min();
+        if let Some(samples) = samples.filter(|&it| it < self.contrast.samples) {
+            let tried = counted(samples, "sentence");
+            details += &format!(" (a guess too dear to parse was tried on only {tried} of speech)");
         }
         (brief, details)
     }

@@ -10,6 +10,7 @@ impl ContrastReport<'_> {
     /// A few statements, each computed from the outcome.
     pub fn reading(&self) -> Vec<String> {
         let statements = [
+            self.uncounted(),
             self.noise(),
             self.guessers_from_text(),
             self.simplicity(),
@@ -46,6 +47,14 @@ impl ContrastReport<'_> {
     fn predictor(&self, evidence: Evidence, kind: LearnerKind) -> Option<&Entry> {
         let mut entries = self.entries(evidence);
         entries.find(|entry| entry.school == School::Probabilistic && entry.learner == kind.name())
+    }
+
+    fn uncounted(&self) -> Option<String> {
+        (!self.outcome.counts_a_sentence).then(|| format!(
+            "Sets were counted up to {}, and the language has no sentence that short. So the errors as sets, \
+             and the speech of learners that have only a set, say little.",
+            counted(self.outcome.length, "word")
+        ))
     }
 
     fn noise(&self) -> Option<String> {
@@ -180,6 +189,12 @@ impl ContrastReport<'_> {
             survived.map(|names| format!("{names} won, since the language is finite and the text ran out of new sentences")),
         ];
         let clauses: Vec<_> = clauses.into_iter().flatten().collect();
+        if clauses.is_empty() {
+            return Some(
+                "No text could be rigged, since even the shortest sentence is too dear to find."
+                    .to_owned(),
+            );
+        }
         Some(format!(
             "A rigged text repeats itself until the learner guesses just what it has heard, and only then goes on. On such a text, {}.",
             clauses.join("; ")
