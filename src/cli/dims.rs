@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::bail;
 
 use super::input::{Subject, SubjectOptions};
-use super::{Console, WrongCall};
+use super::{Console, WrongCall, output};
 use crate::files;
 use crate::query::finite::{Class, Closure, Dimensions, Family, Quantity, Ranges};
 use crate::report::exact::{DimensionsReport, Witnesses, draw_mistake_tree};
@@ -33,7 +33,7 @@ impl Args {
         match self.options.load(&self.class, console)? {
             Subject::Class(class) => self.search(&class, console),
             Subject::Unlisted(points, concepts) => {
-                console.warn("this class is too large to list, so there is no witness, and only the bounds that follow from its size");
+                console.warn("this class is too large to list, so there is no witness or tree to draw, and only the bounds that follow from its size");
                 print(&Ranges::new(points, concepts), None, console)
             }
             Subject::Language(..) | Subject::Omega(_) => {
@@ -45,6 +45,7 @@ impl Args {
     }
 
     fn search(&self, class: &Class, console: &Console) -> anyhow::Result<()> {
+        self.svg.as_deref().map(output::reserve).transpose()?;
         let dimensions = &Dimensions::of(class, self.options.budget);
         let ranges = &dimensions.ranges;
         let m = self.m.unwrap_or(ranges[Quantity::Littlestone].upper + 1);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 
 use super::input::{self, ModelOptions, TextOptions};
-use super::{Console, WrongCall};
+use super::{Console, WrongCall, output};
 use crate::experiment::gold::{
     GuesserKind, Identification, IdentificationError, Opening, Outcome, Presentation,
 };
@@ -145,6 +145,7 @@ pub fn blame(error: IdentificationError) -> anyhow::Error {
 impl Args {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
         let plan = self.plan(console)?;
+        self.guess.as_deref().map(output::reserve).transpose()?;
         let outcome = {
             let Limits { sentences, words } = plan.limits;
             let progress = console.progress(sentences.min(words) as u64, "sentences");

@@ -167,7 +167,7 @@ impl Args {
     fn occurrences(&self, restricted: &Language, console: &Console) -> anyhow::Result<f64> {
         let uses = restricted.label_uses();
         let label = match (&self.construction, &Vec::from_iter(uses.keys())[..]) {
-            (Some(label), _) => format::tidy(label.trim_start_matches('@')).into_owned(),
+            (Some(label), _) => input::label(label),
             (None, [only]) if uses[**only] > 0.0 => {
                 console.note(format_args!(
                     "an occurrence is a use of a rule marked @{only}"

@@ -111,6 +111,7 @@ fn wrong_calls_name_their_remedy() {
         ("even-a --text riged", "rigged or a file"),
         ("even-a --until 5", "--withhold"),
         ("even-a --budget -1", "budget"),
+        ("even-a --guess -", "name a file"),
         (
             "english --text rigged --withhold complement",
             "random or an ordered text",

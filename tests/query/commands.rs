@@ -205,6 +205,9 @@ fn wrong_calls_name_the_remedy() {
         ),
         ("query reber --learner halving", 1, "too many automata"),
         ("query fair.hoa --learner lstar", 2, "use guessing"),
+        ("query fair.hoa --out fair.hoa", 2, "would overwrite"),
+        ("query reber --out x --svg x", 2, "would overwrite"),
+        ("dims singletons:3 --svg -", 2, "name a file"),
         ("query noisy-commands", 1, "noise makes"),
     ];
     for (line, code, expected) in cases {

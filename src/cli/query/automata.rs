@@ -3,7 +3,7 @@
 use anyhow::{Context, bail, ensure};
 
 use super::{Args, Learner, refuse};
-use crate::cli::input::{DEFAULT_MAX_LENGTH, is_standard_stream};
+use crate::cli::input::DEFAULT_MAX_LENGTH;
 use crate::cli::{Console, WrongCall};
 use crate::language::sets::SentenceSet;
 use crate::language::{Dfa, OmegaAutomaton, Source};
@@ -223,16 +223,6 @@ impl Args {
         draw: impl FnOnce() -> String,
         console: &Console,
     ) -> anyhow::Result<()> {
-        if self
-            .out
-            .iter()
-            .chain(&self.svg)
-            .any(|path| is_standard_stream(path))
-        {
-            bail!(WrongCall(
-                "standard output has the counts; name a file for the automaton".into()
-            ));
-        }
         if let Some(path) = &self.out {
             files::write(path, format::write_dfa_dot(dfa))?;
         }

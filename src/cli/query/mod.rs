@@ -7,7 +7,7 @@ use anyhow::bail;
 use clap::ValueEnum;
 
 use super::input::{Subject, SubjectOptions};
-use super::{Console, WrongCall};
+use super::{Console, WrongCall, output};
 use crate::query::{Manner, Record, Teaching};
 use crate::report::exact::{Learned, LessonReport};
 
@@ -119,7 +119,11 @@ impl Args {
             keeps_dialogue: self.dialogue,
             budget: self.options.budget,
         };
-        let report = match self.options.load(&self.target, console)? {
+        let subject = self.options.load(&self.target, console)?;
+        for path in [&self.out, &self.svg, &self.plot].into_iter().flatten() {
+            output::reserve(path)?;
+        }
+        let report = match subject {
             Subject::Language(language, max_length) => {
                 self.learn_language(&language, max_length, teaching, console)?
             }

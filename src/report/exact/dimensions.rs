@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::tree;
 use crate::query::finite::{Bits, Class, Closure, Dimensions, Obstacle, Quantity, Ranges, Side};
+use crate::report::gold::counted;
 use crate::report::{Table, count};
 
 /// A taller mistake tree is left to the drawing and the JSON.
@@ -207,12 +208,12 @@ impl Witnesses<'_> {
         let size = format!(
             "{}{}",
             if *is_complete { "" } else { "at least " },
-            count(sets.len())
+            counted(sets.len(), "set")
         );
         let dimension = littlestone.map_or(String::new(), |range| {
             format!(", and Littlestone dimension {range}")
         });
-        writeln!(out, "H_{m} (Theorem 2.14) has {size} sets{dimension}.")?;
+        writeln!(out, "H_{m} (Theorem 2.14) has {size}{dimension}.")?;
         let shown: Vec<_> = self
             .added()
             .iter()
