@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Noise;
-use crate::language::Language;
+use crate::language::{Expectation, Language, Structure};
 use crate::random::Random;
 use crate::text::{Vocabulary, Word};
 
@@ -71,6 +71,20 @@ pub struct HeardSentence<'a> {
     pub count: f64,
     /// What all its occurrences cost a hypothesis that escapes on them, the escape itself aside.
     pub escape_bits: f64,
+}
+
+/// The words that one pass over these sentences reads, their ends included.
+pub(super) fn distinct_length(sentences: &[HeardSentence]) -> usize {
+    let lengths = sentences.iter().map(|sentence| sentence.words.len() + 1);
+    lengths.sum()
+}
+
+/// What `language` pays for each of these sentences, and how often they use each of its options.
+pub(super) fn expectation(language: &impl Structure, sentences: &[HeardSentence]) -> Expectation {
+    let counted = sentences
+        .iter()
+        .map(|sentence| (sentence.words, sentence.count));
+    language.expectation(&counted.collect::<Vec<_>>())
 }
 
 /// A hypothesis offered to the mixture.

@@ -72,18 +72,12 @@ impl FromStr for LearnerKind {
     type Err = LearnError;
 
     fn from_str(name: &str) -> Result<LearnerKind, LearnError> {
-        let mut kinds = Self::ALL.iter().copied();
-        kinds
-            .clone()
-            .find(|kind| kind.name() == name)
-            .ok_or_else(|| LearnError::UnknownLearner {
-                name: name.to_owned(),
-                known: kinds
-                    .by_ref()
-                    .map(Self::name)
-                    .collect::<Vec<_>>()
-                    .join(", "),
-            })
+        let kinds = || Self::ALL.iter().copied();
+        let found = kinds().find(|kind| kind.name() == name);
+        found.ok_or_else(|| LearnError::UnknownLearner {
+            name: name.to_owned(),
+            known: kinds().map(Self::name).collect::<Vec<_>>().join(", "),
+        })
     }
 }
 

@@ -3,9 +3,9 @@
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::contrast::{Cell, Table};
 use super::folding::{ArcName, Bundle, Destination, Folding, OUTSIDE, find};
 use crate::learn::Work;
+use crate::learn::contingency::{Cell, Table};
 use crate::random::Random;
 use crate::text::Word;
 

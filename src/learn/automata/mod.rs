@@ -1,11 +1,8 @@
 //! The family of deterministic automata, found by merging and splitting states.
 
 mod classes;
-pub(super) mod contrast;
 mod descent;
 mod folding;
-pub(super) mod noisy;
-pub(super) mod pacing;
 mod prices;
 mod search;
 mod tree;
@@ -13,10 +10,12 @@ mod tree;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::family::distinct_length;
+use super::noisy::with_noisy;
+use super::pacing::Pacing;
 use super::{Family, Occasion, Proposal, Work};
 use crate::language::{Automaton, Language};
 use crate::random::Random;
-use pacing::Pacing;
 
 /// The least growth of the text between searches that no surprise has called for.
 const SHORTEST_WAIT: f64 = 0.03;
@@ -54,11 +53,7 @@ impl Family for DeterministicAutomata {
         work: &mut Work,
         random: &mut Random,
     ) -> Vec<Proposal> {
-        let length: usize = occasion
-            .sentences
-            .iter()
-            .map(|heard| heard.words.len() + 1)
-            .sum();
+        let length = distinct_length(occasion.sentences);
         let affordable = work.remaining() >= LEAST_WORK_PER_WORD * length as f64;
         // The mixture's rereadings, too, must add up to a multiple of the text.
         let least_wait = (length as f64 / 3e5).min(0.12);
@@ -85,7 +80,7 @@ impl Family for DeterministicAutomata {
         };
         let mut proposals: Vec<Proposal> = rivals.into_iter().take(proposed).map(propose).collect();
         let best = proposals.remove(0);
-        proposals.extend(noisy::with_noisy(best, occasion, work));
+        proposals.extend(with_noisy(best, occasion, work));
         proposals
     }
 

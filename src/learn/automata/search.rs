@@ -5,10 +5,10 @@ use rand::RngExt;
 use super::classes::generalize;
 use super::descent::Descent;
 use super::folding::Folding;
-use super::pacing::is_far_behind;
 use super::prices::{Gammas, Prices};
 use super::tree::{Node, prefix_tree};
 use crate::language::{Automaton, Language};
+use crate::learn::pacing::is_far_behind;
 use crate::learn::{Occasion, Work, description_bits};
 use crate::random::Random;
 

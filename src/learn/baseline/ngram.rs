@@ -149,7 +149,7 @@ impl Ngram {
 impl Predictor for Ngram {
     fn observe(&mut self, word: Word) -> f64 {
         self.contexts.look_up(&self.counts.trie, word);
-        let probability = self.counts.probability(&self.contexts);
+        let probability = self.counts.probability(&self.contexts, |_| {});
         self.count(word);
         self.contexts.advance(word);
         math::bits(probability)

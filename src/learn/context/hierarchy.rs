@@ -1,6 +1,6 @@
 //! A hierarchy of Pitman-Yor processes (Teh 2006), with expected table counts in place of samples.
 
-use super::interpolation::Interpolation;
+use super::interpolation::{Interpolation, Level};
 use super::smoothing::{Parameters, Smoothing};
 use super::trie::{Contexts, Trie};
 use crate::text::Word;
@@ -18,6 +18,7 @@ pub struct Hierarchy {
     trie: Trie<Tally>,
     smoothing: Smoothing,
     vocabulary_size: usize,
+    /// The parts of the last prediction, by the length of the context.
     levels: Vec<Level>,
 }
 
@@ -43,18 +44,6 @@ pub struct Evidence {
     pub depth: usize,
     pub occurrences: f64,
     pub fanout: u32,
-}
-
-/// One context's part in the last prediction.
-#[derive(Clone, Copy)]
-struct Level {
-    cell: usize,
-    /// The word's probability without and with this context.
-    shorter: f64,
-    probability: f64,
-    /// The weight of the shorter context.
-    passed_down: f64,
-    total: f64,
 }
 
 impl Interpolation for Hierarchy {
@@ -100,7 +89,10 @@ impl Hierarchy {
     /// Learns from `word`, moves `contexts` past it, and returns the probability that it had.
     pub fn observe(&mut self, contexts: &mut Contexts, word: Word) -> f64 {
         contexts.look_up(&self.trie, word);
-        let probability = self.predict(contexts);
+        let mut levels = std::mem::take(&mut self.levels);
+        levels.clear();
+        let probability = self.probability(contexts, |level| levels.push(level));
+        self.levels = levels;
         self.learn(contexts, word, probability);
         contexts.advance(word);
         probability
@@ -121,28 +113,6 @@ impl Hierarchy {
     fn parameters(&self, depth: usize, context: &Tally) -> Parameters {
         self.smoothing
             .parameters(Smoothing::cell(depth, context.fanout))
-    }
-
-    /// The probability of the word last looked up, with each context's part kept in `levels`.
-    fn predict(&mut self, contexts: &Contexts) -> f64 {
-        let mut probability = 1.0 / self.vocabulary_size as f64;
-        self.levels.clear();
-        for (depth, &node) in contexts.nodes().iter().enumerate() {
-            let context = &self.trie[node];
-            let (reserved, total) = self.masses(depth, context).unwrap_or((1.0, 1.0));
-            let follower = contexts.extended().get(depth);
-            let kept = follower.map_or(0.0, |&node| self.kept(depth, context, &self.trie[node]));
-            let shorter = probability;
-            probability = (kept + reserved * shorter) / total;
-            self.levels.push(Level {
-                cell: Smoothing::cell(depth, context.fanout),
-                shorter,
-                probability,
-                passed_down: reserved / total,
-                total,
-            });
-        }
-        probability
     }
 
     /// How many contexts, shortest first, may take a new follower.
@@ -174,7 +144,7 @@ impl Hierarchy {
                 discount: scale * (trie[context].followers.tables * level.shorter - own_tables),
                 concentration: scale * (level.shorter - level.probability),
             };
-            smoothing.note(level.cell, slope);
+            smoothing.note(Smoothing::cell(depth, trie[context].fanout), slope);
             influence *= level.passed_down;
             if let Some(follower) = follower {
                 let new_table = (level.passed_down * level.shorter / level.probability).min(1.0);

@@ -5,6 +5,17 @@ use crate::language::Predictor;
 use crate::math;
 use crate::text::Word;
 
+/// One context's part in a prediction.
+#[derive(Clone, Copy)]
+pub struct Level {
+    /// The word's probability without and with this context.
+    pub shorter: f64,
+    pub probability: f64,
+    /// The weight of the shorter context.
+    pub passed_down: f64,
+    pub total: f64,
+}
+
 /// Counts with a rule for discounting them. A word's probability in a context is
 /// `(kept + reserved × its probability in the shorter context) / total`.
 pub trait Interpolation: Sync {
@@ -20,9 +31,10 @@ pub trait Interpolation: Sync {
     /// What remains of a follower's count after the discount.
     fn kept(&self, depth: usize, context: &Self::Tally, follower: &Self::Tally) -> f64;
 
-    /// The probability of the word that `contexts` last looked up.
+    /// The probability of the word that `contexts` last looked up. Each context that some word
+    /// has followed shows its part to `visit`, the shortest first.
     #[inline]
-    fn probability(&self, contexts: &Contexts) -> f64 {
+    fn probability(&self, contexts: &Contexts, mut visit: impl FnMut(Level)) -> f64 {
         let trie = self.trie();
         let mut probability = 1.0 / self.vocabulary_size() as f64;
         for (depth, &node) in contexts.nodes().iter().enumerate() {
@@ -30,7 +42,14 @@ pub trait Interpolation: Sync {
             if let Some((reserved, total)) = self.masses(depth, context) {
                 let follower = contexts.extended().get(depth);
                 let kept = follower.map_or(0.0, |&node| self.kept(depth, context, &trie[node]));
-                probability = (kept + reserved * probability) / total;
+                let shorter = probability;
+                probability = (kept + reserved * shorter) / total;
+                visit(Level {
+                    shorter,
+                    probability,
+                    passed_down: reserved / total,
+                    total,
+                });
             }
         }
         probability
@@ -40,7 +59,7 @@ pub trait Interpolation: Sync {
     #[inline]
     fn read(&self, contexts: &mut Contexts, word: Word) -> f64 {
         contexts.look_up(self.trie(), word);
-        let probability = self.probability(contexts);
+        let probability = self.probability(contexts, |_| {});
         contexts.advance(word);
         probability
     }

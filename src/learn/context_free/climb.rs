@@ -26,7 +26,6 @@ pub struct Climber<'a> {
     pub sample: &'a Sample<'a>,
     pub random: &'a mut Random,
     pub work: &'a mut Work,
-
     /// The colors of the rules of a local optimum.
     pub settled: FxHashSet<u64>,
     /// The signatures of the drafts already measured.

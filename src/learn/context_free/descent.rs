@@ -34,7 +34,6 @@ struct Ranked {
 pub struct Descent<'a> {
     bench: Workbench,
     first_new: usize,
-
     random: &'a mut Random,
     work: &'a mut Work,
 }

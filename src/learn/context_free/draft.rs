@@ -26,6 +26,10 @@ pub fn only(nonterminal: usize) -> Set {
     1 << nonterminal
 }
 
+pub fn set_of(nonterminals: impl Iterator<Item = usize>) -> Set {
+    nonterminals.fold(0, |set, member| set | only(member))
+}
+
 /// Widens each nonterminal's set to itself and all that it reaches in any number of steps.
 pub fn close(steps: &mut [Set]) {
     for middle in 0..steps.len() {
@@ -122,8 +126,9 @@ impl Rule {
         }
     }
 
-    fn needs(&self) -> Set {
-        self.children().fold(0, |set, child| set | only(child))
+    /// The set of the nonterminals on its right side.
+    pub fn needs(&self) -> Set {
+        set_of(self.children())
     }
 }
 
@@ -328,7 +333,7 @@ fn unary_closure(rules: &[Rule], nonterminals: usize) -> Vec<Set> {
 
 /// Consecutive numbers for the nonterminals that have rules, one for all on a unary cycle.
 fn names_without_cycles(rules: &[Rule]) -> [usize; MOST_NONTERMINALS] {
-    let present = rules.iter().fold(0, |set, rule| set | only(rule.left));
+    let present = set_of(rules.iter().map(|rule| rule.left));
     let below = unary_closure(rules, members(present).last().map_or(0, |last| last + 1));
     let (mut names, mut used) = ([0; MOST_NONTERMINALS], 0);
     for nonterminal in members(present) {

@@ -4,7 +4,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::climb::Climber;
-use super::draft::{Draft, Rule, Set, Token, only};
+use super::draft::{Draft, Rule, Set, Token, only, set_of};
 use super::fit::{Excused, Fit};
 use super::latent;
 use super::moves::{Move, Scope};
@@ -199,17 +199,13 @@ impl Kick {
 }
 
 fn all_but_perhaps_start(draft: &Draft, random: &mut Random) -> Set {
-    (usize::from(random.random_bool(0.5))..draft.nonterminals())
-        .fold(0, |set, member| set | only(member))
+    set_of(usize::from(random.random_bool(0.5))..draft.nonterminals())
 }
 
 /// The nonterminals of a few rules that touch one another.
 fn neighbourhood(draft: &Draft, random: &mut Random) -> Set {
     let mut set = only(random.random_range(0..draft.nonterminals()));
-    let symbols = |rule: &Rule| {
-        rule.children()
-            .fold(only(rule.left), |set, child| set | only(child))
-    };
+    let symbols = |rule: &Rule| only(rule.left) | rule.needs();
     for _ in 0..random.random_range(0..5) {
         let touching: Vec<Set> = draft
             .rules()

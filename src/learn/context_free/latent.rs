@@ -7,7 +7,7 @@ use rand::RngExt;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use super::draft::{Draft, MOST_NONTERMINALS, Rule, Set, Token, members, only};
+use super::draft::{Draft, MOST_NONTERMINALS, Rule, Set, Token, members, only, set_of};
 use super::treebank::{Tree, Treebank};
 use crate::learn::Work;
 use crate::math;
@@ -30,27 +30,21 @@ pub fn split(
     work: &mut Work,
 ) -> Option<Draft> {
     let draft = &treebank.draft;
-    let mut candidates = members(candidates)
-        .take(MOST_NONTERMINALS.saturating_sub(draft.nonterminals() + 1))
-        .fold(0, |set, member| set | only(member));
+    let mut candidates = set_of(
+        members(candidates).take(MOST_NONTERMINALS.saturating_sub(draft.nonterminals() + 1)),
+    );
     for rule in draft.rules() {
-        let excess: Vec<usize> = rule
+        let split = rule
             .children()
-            .filter(|&child| candidates & only(child) != 0)
-            .skip(MOST_SPLIT_CHILDREN)
-            .collect();
-        excess
-            .into_iter()
-            .for_each(|child| candidates &= !only(child));
+            .filter(|&child| candidates & only(child) != 0);
+        candidates &= !set_of(split.skip(MOST_SPLIT_CHILDREN));
     }
     let mut model = Latent::new(treebank, candidates);
     model.randomize(random);
     model.converge(MOST_ROUNDS, 0.0, work);
     model.converge(10, 0.5, work);
     let savings = model.savings();
-    let kept = members(candidates)
-        .filter(|&member| savings[member] > LEAST_SAVING_BITS)
-        .fold(0, |set, member| set | only(member));
+    let kept = set_of(members(candidates).filter(|&member| savings[member] > LEAST_SAVING_BITS));
     (kept != 0).then(|| {
         // With one labelling for each parse the counts are a true code, which a descent can trust.
         model.decisive = true;

@@ -15,7 +15,6 @@ mod fit;
 mod forest;
 mod garble;
 mod kick;
-
 mod latent;
 mod lexicon;
 mod moves;

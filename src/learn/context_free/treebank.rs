@@ -49,7 +49,6 @@ pub enum Fate {
 #[derive(Clone, Copy)]
 pub struct Branch {
     pub place: Place,
-
     pub nonterminal: usize,
     pub under_copy: bool,
 }
@@ -163,7 +162,6 @@ impl Treebank {
                     rule: tree.rule,
                     child,
                 },
-
                 nonterminal,
                 under_copy,
             }) {

@@ -168,9 +168,7 @@ impl Workbench {
         let rule = self.rules[number].clone();
         self.steps += 2 + rule.right.len();
         self.cost.count(&rule, -1);
-        self.touched |= rule
-            .children()
-            .fold(only(rule.left), |set, child| set | only(child));
+        self.touched |= only(rule.left) | rule.needs();
         self.alive[number] = false;
         self.journal.push(Change::Removed(number));
         rule

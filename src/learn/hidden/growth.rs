@@ -12,7 +12,7 @@ use super::training::Text;
 use super::trellis::Trellis;
 use super::vectors::dot;
 use crate::learn::Work;
-use crate::learn::automata::contrast::{Cell, Table};
+use crate::learn::contingency::{Cell, Table};
 use crate::random::Random;
 
 /// A sentence heard many times is given at most this many sampled paths.

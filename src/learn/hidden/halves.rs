@@ -1,7 +1,7 @@
 //! Explaining a table of counts by two hidden halves, within which rows and columns are independent.
 
 use crate::learn::Work;
-use crate::learn::automata::contrast::{Cell, Table};
+use crate::learn::contingency::{Cell, Table};
 use crate::math;
 use crate::random::Random;
 

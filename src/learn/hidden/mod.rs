@@ -16,8 +16,8 @@ use serde::de::Error;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::automata::noisy::with_noisy;
-use super::automata::pacing::{Pacing, is_far_behind};
+use super::noisy::with_noisy;
+use super::pacing::{Pacing, is_far_behind};
 use super::{Family, Occasion, Proposal, Work};
 use crate::random::Random;
 use counts::Counts;

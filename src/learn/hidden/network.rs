@@ -5,7 +5,8 @@ use std::ops::Range;
 use pulp::Scalar;
 
 use super::counts::{Arc, Counts, END, OUTSIDE};
-use super::vectors::{Aligned, sum};
+use super::vectors::sum;
+use crate::learn::lanes::Aligned;
 
 /// The lengths to which vectors over states are padded.
 pub const WIDTHS: [usize; 8] = [16, 32, 48, 64, 80, 96, 128, 192];

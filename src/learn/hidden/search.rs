@@ -8,8 +8,8 @@ use super::merging::{Merging, merge_states};
 use super::network::{Estimator, Network};
 use super::training::Text;
 use crate::language::Language;
-use crate::learn::automata::noisy::reading_work;
 use crate::learn::mixture::priced;
+use crate::learn::noisy::reading_work;
 use crate::learn::{HeardSentence, Noise, Occasion, Proposal, Work};
 use crate::random::Random;
 

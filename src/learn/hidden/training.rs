@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::counts::{BEGIN, Counts, END, label_of};
 use super::network::{Estimator, Network};
 use super::trellis::Trellis;
-use super::vectors::Aligned;
+use crate::learn::lanes::Aligned;
 use crate::learn::{Occasion, Work};
 
 /// The text is cut into up to this many parts of at least so many words, whatever the number of

@@ -4,7 +4,8 @@ use pulp::{Arch, Simd, WithSimd};
 
 use super::counts::OUTSIDE;
 use super::network::{BACKGROUND, Network};
-use super::vectors::{Aligned, add_scaled, dot, set_scaled, sum};
+use super::vectors::{add_scaled, dot, set_scaled, sum};
+use crate::learn::lanes::Aligned;
 
 /// One sentence's vectors over states: one before each label, and one after the last.
 #[derive(Default)]

@@ -1,45 +1,10 @@
-//! Arithmetic on vectors over states, with the same result whatever the processor.
+//! Arithmetic on vectors over states, whose lengths are multiples of [`LANES`].
 //!
-//! Sums are taken in 16 interleaved parts however wide the registers are, and nothing is fused.
-
-use std::ops::{Deref, DerefMut};
+//! Nothing is fused, so the result is the same whatever the processor.
 
 use pulp::Simd;
 
-/// The logical number of lanes. Every vector's length is a multiple of it.
-pub const LANES: usize = 16;
-
-/// Numbers that begin on a cache line, so that no load of a register straddles two.
-#[derive(Default)]
-pub struct Aligned {
-    storage: Vec<f32>,
-    start: usize,
-}
-
-impl Aligned {
-    pub fn zeros(length: usize) -> Aligned {
-        let mut storage = vec![0.0_f32; length + LANES];
-        let start = storage.as_ptr().align_offset(LANES * size_of::<f32>()) % LANES;
-        storage.truncate(start + length);
-        Aligned { storage, start }
-    }
-}
-
-impl Deref for Aligned {
-    type Target = [f32];
-
-    #[inline(always)]
-    fn deref(&self) -> &[f32] {
-        &self.storage[self.start..]
-    }
-}
-
-impl DerefMut for Aligned {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut [f32] {
-        &mut self.storage[self.start..]
-    }
-}
+use crate::learn::lanes::{LANES, sum_lanes};
 
 /// Adds `factor` × `values` to `sums`.
 #[inline(always)]
@@ -91,11 +56,4 @@ pub fn sum<S: Simd>(simd: S, values: &[f32]) -> f32 {
         add_scaled(simd, &mut lanes, 1.0, block);
     }
     sum_lanes(lanes)
-}
-
-#[inline(always)]
-fn sum_lanes(lanes: [f32; LANES]) -> f32 {
-    let eight: [f32; 8] = std::array::from_fn(|lane| lanes[lane] + lanes[lane + 8]);
-    let four: [f32; 4] = std::array::from_fn(|lane| eight[lane] + eight[lane + 4]);
-    (four[0] + four[2]) + (four[1] + four[3])
 }

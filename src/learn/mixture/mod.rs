@@ -61,6 +61,13 @@ struct View {
     loss_bits: f64,
 }
 
+impl View {
+    fn of(views: &[View], kind: LearnerKind) -> &View {
+        let view = views.iter().find(|view| view.kind == kind);
+        view.expect("a learner's kind is one of its views")
+    }
+}
+
 impl Learner {
     /// A learner that is told nothing but the vocabulary.
     pub fn new(vocabulary: &Vocabulary, settings: &Settings) -> Result<Learner, LearnError> {
@@ -250,10 +257,7 @@ impl Learner {
     }
 
     fn view(&self) -> &View {
-        self.views
-            .iter()
-            .find(|view| view.kind == self.settings.kind)
-            .expect("its kind is one of its views")
+        View::of(&self.views, self.settings.kind)
     }
 
     fn search(&mut self, closing: bool) {
@@ -364,10 +368,7 @@ impl Predictor for Learner {
             scratch,
             ..
         } = self;
-        let view = views
-            .iter()
-            .find(|view| view.kind == settings.kind)
-            .expect("its kind is one of its views");
+        let view = View::of(views, settings.kind);
         view.posterior.mix(distribution, scratch, |index, next| {
             let Some(index) = index.checked_sub(online.len()) else {
                 return online[index].next(next);

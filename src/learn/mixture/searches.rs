@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::evidence::Evidence;
 use super::pool::Pool;
 use super::seat::{Seat, Signature};
+use crate::learn::family::distinct_length;
 use crate::learn::{Family, LearnError, Occasion, Proposal, Settings, Work};
 use crate::random;
 use crate::text::{Vocabulary, Word};
@@ -199,11 +200,7 @@ impl Searcher {
     /// Charges and admits the promising proposals, best first, while rereading is affordable.
     fn offer(&mut self, mut proposals: Vec<Proposal>, pool: &mut Pool, occasion: &Occasion) {
         let name = self.family.name();
-        let distinct_words: usize = occasion
-            .sentences
-            .iter()
-            .map(|sentence| sentence.words.len() + 1)
-            .sum();
+        let distinct_words = distinct_length(occasion.sentences);
         let allowance = REREAD_WORDS + REREADS_PER_WORD * occasion.words;
         proposals.sort_by(|a, b| a.estimated_bits.total_cmp(&b.estimated_bits));
         for (rank, proposal) in proposals.into_iter().enumerate() {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::language::{Expectation, Predictor, Structure};
+use crate::learn::family::expectation;
 use crate::learn::fitted::{Fitted, by_choice};
 use crate::learn::noise::Noise;
 use crate::learn::{HeardSentence, Proposal, description_bits};
@@ -67,11 +68,7 @@ impl Seat {
     /// Sentences that it cannot derive are then coded through its noise, or by the escape.
     pub fn charge(family: &str, proposal: &Proposal, heard: &[HeardSentence]) -> Seat {
         let (language, signature) = (&proposal.language, Signature::of(proposal));
-        let sentences: Vec<_> = heard
-            .iter()
-            .map(|sentence| (sentence.words, sentence.count))
-            .collect();
-        let Expectation { counts, bits } = language.expectation(&sentences);
+        let Expectation { counts, bits } = expectation(language, heard);
         let taken = counts
             .iter()
             .zip(language.weights())

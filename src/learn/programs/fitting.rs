@@ -1,6 +1,7 @@
 //! Giving programs their weights and their price.
 
 use crate::language::{Program, Structure};
+use crate::learn::family::{distinct_length, expectation};
 use crate::learn::mixture::priced;
 use crate::learn::{HeardSentence, Noise, Occasion, Proposal, Work};
 
@@ -20,7 +21,7 @@ pub fn best_of(
     let distinct =
         (0..programs.len()).filter(|&index| !programs[..index].contains(&programs[index]));
     let proposals = distinct.map(|index| {
-        work.spend(work_per_word * ((ROUNDS + 1) * words(part)) as f64);
+        work.spend(work_per_word * ((ROUNDS + 1) * distinct_length(part)) as f64);
         priced(fitted(&programs[index], part).into(), Noise::Clean, part)
     });
     let best =
@@ -30,16 +31,9 @@ pub fn best_of(
     }
     let escape_bits: f64 = part.iter().map(|sentence| sentence.escape_bits).sum();
     (best.estimated_bits < escape_bits).then(|| {
-        work.spend(work_per_word * words(whole) as f64);
+        work.spend(work_per_word * distinct_length(whole) as f64);
         priced(best.language, Noise::Clean, whole)
     })
-}
-
-fn words(sentences: &[HeardSentence]) -> usize {
-    sentences
-        .iter()
-        .map(|sentence| sentence.words.len() + 1)
-        .sum()
 }
 
 fn first_part<'s, 'a>(sentences: &'s [HeardSentence<'a>]) -> &'s [HeardSentence<'a>] {
@@ -53,12 +47,8 @@ fn first_part<'s, 'a>(sentences: &'s [HeardSentence<'a>]) -> &'s [HeardSentence<
 }
 
 fn fitted(program: &Program, sentences: &[HeardSentence]) -> Program {
-    let counted: Vec<_> = sentences
-        .iter()
-        .map(|sentence| (sentence.words, sentence.count))
-        .collect();
     (0..ROUNDS).fold(program.clone(), |program, _| {
-        let counts = program.expectation(&counted).counts;
+        let counts = expectation(&program, sentences).counts;
         program.reweighted(&counts.iter().map(|count| count + 0.5).collect::<Vec<_>>())
     })
 }

@@ -20,7 +20,7 @@ mod union;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::automata::pacing::{Pacing, is_far_behind};
+use super::pacing::{Pacing, is_far_behind};
 use super::{Family, Occasion, Proposal, Work};
 use crate::random::Random;
 use compile::{STYLES, compile};

@@ -5,7 +5,8 @@
 
 use pulp::{Arch, Simd, WithSimd};
 
-use super::matrix::{LANES, Matrix, View, ViewMut};
+use super::matrix::{Matrix, View, ViewMut};
+use crate::learn::lanes::{LANES, sum_lanes};
 
 /// Runs `work`, which must be inlined, compiled for the best instructions at hand.
 #[inline]
@@ -180,9 +181,7 @@ impl WithSimd for RowProducts<'_> {
                     *total = simd.mul_add_f32s(left, right, *total);
                 }
             }
-            let halves: [f32; 8] = std::array::from_fn(|lane| lanes[lane] + lanes[lane + 8]);
-            let quarters: [f32; 4] = std::array::from_fn(|lane| halves[lane] + halves[lane + 4]);
-            *sum += (quarters[0] + quarters[2]) + (quarters[1] + quarters[3]);
+            *sum += sum_lanes(lanes);
         }
     }
 }

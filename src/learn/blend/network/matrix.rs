@@ -6,15 +6,13 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
 
-/// The logical width of a vector. Every matrix is a multiple of it wide.
-pub const LANES: usize = 16;
+use crate::learn::lanes::{Aligned, LANES};
 
-/// A row-major matrix whose rows begin on cache lines.
+/// A row-major matrix whose rows begin on cache lines. It is a multiple of [`LANES`] wide.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(into = "Packed", try_from = "Packed")]
 pub struct Matrix {
-    store: Vec<f32>,
-    start: usize,
+    store: Aligned,
     rows: usize,
     columns: usize,
     stride: usize,
@@ -53,12 +51,11 @@ impl Matrix {
             0
         };
         (self.rows, self.columns, self.stride) = (rows, columns, columns + padding);
-        let needed = rows * self.stride + LANES;
+        let needed = rows * self.stride;
         if self.store.len() < needed {
-            self.store.resize(needed, 0.0);
+            // Batches vary in size, so a little room saves making it again and again.
+            self.store = Aligned::zeros(needed.max(self.store.len() * 5 / 4));
         }
-        let address = self.store.as_ptr().addr() / size_of::<f32>();
-        self.start = address.next_multiple_of(LANES) - address;
     }
 
     /// Takes a new shape, filled with zeros.
@@ -109,18 +106,18 @@ impl Matrix {
 
     #[inline(always)]
     pub fn row(&self, row: usize) -> &[f32] {
-        &self.store[self.start + row * self.stride..][..self.columns]
+        &self.store[row * self.stride..][..self.columns]
     }
 
     #[inline(always)]
     pub fn row_mut(&mut self, row: usize) -> &mut [f32] {
-        &mut self.store[self.start + row * self.stride..][..self.columns]
+        &mut self.store[row * self.stride..][..self.columns]
     }
 
     #[inline(always)]
     pub fn view(&self, rows: Range<usize>) -> View<'_> {
         View {
-            values: &self.store[self.start..][rows.start * self.stride..rows.end * self.stride],
+            values: &self.store[rows.start * self.stride..rows.end * self.stride],
             rows: rows.len(),
             stride: self.stride,
         }
@@ -129,7 +126,7 @@ impl Matrix {
     #[inline(always)]
     pub fn view_mut(&mut self, rows: Range<usize>) -> ViewMut<'_> {
         ViewMut {
-            values: &mut self.store[self.start..][rows.start * self.stride..rows.end * self.stride],
+            values: &mut self.store[rows.start * self.stride..rows.end * self.stride],
             rows: rows.len(),
             columns: self.columns,
             stride: self.stride,

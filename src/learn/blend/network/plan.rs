@@ -1,6 +1,6 @@
 //! How large the network is and how much it rehearses, given only the size of the vocabulary.
 
-use super::matrix::LANES;
+use crate::learn::lanes::LANES;
 
 /// From this vocabulary on, a text is taken to be like speech: a step costs more, and rare words
 /// need weight decay more than dropout.

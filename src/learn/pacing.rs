@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::learn::Occasion;
+use super::Occasion;
 
 /// A family this many bits behind the leader, and this share of the leader's length, is far behind.
 const FAR_BITS: f64 = 150.0;

@@ -3,10 +3,11 @@
 //! An arc taken once or twice costs more to describe than to explain as noise. Their share of the
 //! text also tells how often to expect arcs that have not been seen at all.
 
+use super::family::{distinct_length, expectation};
+use super::mixture::priced;
 use super::pacing::is_far_behind;
-use crate::language::{Automaton, Language, Model, Structure, Transition};
-use crate::learn::mixture::priced;
-use crate::learn::{HeardSentence, Noise, Occasion, Proposal, Work};
+use super::{HeardSentence, Noise, Occasion, Proposal, Work};
+use crate::language::{Automaton, Language, Model, Transition};
 
 /// Arcs with fewer uses than the first number are dropped first. Then those that have less than
 /// each further share of their state's uses go too, while the code gets shorter.
@@ -32,11 +33,7 @@ pub fn with_noisy(clean: Proposal, occasion: &Occasion, work: &mut Work) -> Vec<
 
 /// The best proposal that drops rare arcs of `automaton` in favour of noise, if it has any.
 fn best_noisy(automaton: &Automaton, heard: &[HeardSentence], work: &mut Work) -> Option<Proposal> {
-    let sentences: Vec<_> = heard
-        .iter()
-        .map(|heard| (heard.words, heard.count))
-        .collect();
-    let counts = automaton.expectation(&sentences).counts;
+    let counts = expectation(automaton, heard).counts;
     let uses: f64 = counts.iter().sum();
     work.spend(reading_work(automaton, heard));
     let mut best: Option<Proposal> = None;
@@ -80,7 +77,7 @@ fn best_noisy(automaton: &Automaton, heard: &[HeardSentence], work: &mut Work) -
 
 /// The work of finding what the mixture would charge for an automaton.
 pub fn reading_work(automaton: &Automaton, heard: &[HeardSentence]) -> f64 {
-    let length: usize = heard.iter().map(|heard| heard.words.len() + 1).sum();
+    let length = distinct_length(heard);
     let per_word = if automaton.is_deterministic() {
         10
     } else {
