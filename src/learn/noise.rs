@@ -29,6 +29,11 @@ impl Noise {
         nearest_level(rate).map_or(Noise::Clean, Noise::Replacement)
     }
 
+    /// The replacement that changes this share of the words, in a language of `types` words.
+    pub(super) fn changing(share: f64, types: usize) -> Noise {
+        Noise::replacing(share / changed_share(types.max(2)))
+    }
+
     /// Lapses at the nearest level, or no noise for a rate of 0.
     pub fn lapsing(rate: f64) -> Noise {
         nearest_level(rate).map_or(Noise::Clean, Noise::Lapses)
@@ -53,14 +58,15 @@ impl Noise {
         }
     }
 
-    /// The bits paid for having no steady noise in a text of so many words and choices.
-    pub(super) fn quiet_bits(self, words: f64, choices: f64) -> f64 {
-        let chances = if matches!(self, Noise::Lapses(_)) {
-            choices
-        } else {
-            words
-        };
-        chances * math::bits(1.0 - self.rate())
+    /// The bits that `language` pays because no steady noise shows in so many words and choices.
+    pub(super) fn quiet_bits(self, language: &Language, words: f64, choices: f64) -> f64 {
+        match self {
+            Noise::Replacement(_) => {
+                words * math::bits(1.0 - self.rate() * changed_share(language.words().len()))
+            }
+            Noise::Lapses(_) => choices * math::bits(1.0 - self.rate()),
+            Noise::Clean | Noise::Slips => 0.0,
+        }
     }
 
     /// A reader of `language` through this noise, after `counts` uses of its options. A formalism
@@ -79,6 +85,11 @@ impl Noise {
             _ => language.shared_reader(),
         }
     }
+}
+
+/// The share of replacements that don't bring the same word back.
+fn changed_share(types: usize) -> f64 {
+    1.0 - 1.0 / types.max(1) as f64
 }
 
 fn nearest_level(rate: f64) -> Option<u8> {

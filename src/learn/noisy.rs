@@ -48,10 +48,11 @@ fn best_noisy(automaton: &Automaton, heard: &[HeardSentence], work: &mut Work) -
         }
         last_dropped = dropped;
         let Some(kept) = kept else { break };
-        // One replaced word usually leaves one rare arc, as does one lapse.
+        let types = Language::Automaton(kept.clone()).words().len();
+        // One changed word usually leaves one rare arc, as does one lapse.
         let noises = [
             Noise::lapsing(dropped / uses),
-            Noise::replacing(dropped / uses),
+            Noise::changing(dropped / uses, types),
         ];
         let proposals = noises
             .into_iter()

@@ -1,5 +1,6 @@
 //! Grammars as the search holds them: no empty rules, no unary cycles, and a count for each rule.
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -182,12 +183,19 @@ impl Draft {
 
     /// Whether it has rules, and only words of a vocabulary of this size.
     pub fn fits(&self, vocabulary: usize) -> bool {
-        let mut words = self
-            .rules
-            .iter()
-            .flat_map(|rule| &rule.right)
-            .filter_map(|token| token.as_word());
-        !self.rules.is_empty() && words.all(|word| (1..vocabulary).contains(&word.index()))
+        let known = |word: Word| (1..vocabulary).contains(&word.index());
+        !self.rules.is_empty() && self.words().all(known)
+    }
+
+    /// Each word on a right side, as often as it stands there.
+    pub fn words(&self) -> impl Iterator<Item = Word> {
+        let tokens = self.rules.iter().flat_map(|rule| &rule.right);
+        tokens.filter_map(|token| token.as_word())
+    }
+
+    /// How many different words it has.
+    pub fn types(&self) -> usize {
+        self.words().collect::<FxHashSet<_>>().len()
     }
 
     /// The number of symbols in its rules, left sides included.

@@ -3,7 +3,7 @@
 use super::cost::Cost;
 use super::draft::Draft;
 use super::forest::{Counts, Forest};
-use super::garble::garbled_positions;
+use super::garble::garbling;
 use super::parser::{Failure, Parser};
 use super::sample::Sample;
 use crate::learn::{HeardSentence, Work};
@@ -66,7 +66,11 @@ pub struct Reading {
     /// The sentences with neither a derivation nor an excuse.
     pub failures: Vec<usize>,
     misfits: Vec<usize>,
+    /// How many different words the draft has, which are those that noise may bring.
+    types: usize,
     noisy_words: f64,
+    /// What it costs to say which word each of those became, less the choice of places.
+    garble_bits: f64,
     escapes: f64,
     escape_bits: f64,
 }
@@ -86,7 +90,9 @@ impl Reading {
             forest,
             failures: Vec::new(),
             misfits: Vec::new(),
+            types: draft.types(),
             noisy_words: 0.0,
+            garble_bits: 0.0,
             escapes: 0.0,
             escape_bits: 0.0,
         };
@@ -125,10 +131,13 @@ impl Reading {
         sentence: &HeardSentence,
         failed_at: usize,
     ) {
-        if let Some(garbled) = garbled_positions(parser, weights, sentence.words, failed_at)
-            && let Ok(root) = parser.parse(sentence.words, &garbled)
+        if let Some(garbled) = garbling(parser, weights, self.types, sentence.words, failed_at)
+            && let Ok(root) = parser.parse(sentence.words, &garbled.positions)
         {
-            self.noisy_words += sentence.count * garbled.len() as f64;
+            let (words, others) = (garbled.positions.len() as f64, self.types.max(2) - 1);
+            self.noisy_words += sentence.count * words;
+            self.garble_bits +=
+                sentence.count * (words * math::bits(1.0 / others as f64) - garbled.saved_bits);
             return self.forest.add(parser.edges(), root, sentence.count);
         }
         self.escapes += sentence.count;
@@ -150,7 +159,7 @@ impl Reading {
                         + math::dirichlet_bits(&[words - self.noisy_words, self.noisy_words])
                 }
             };
-            bits += self.noisy_words * math::bits(1.0 / (sample.vocabulary - 1) as f64);
+            bits += self.garble_bits;
         }
         if self.escapes > 0.0 {
             bits +=

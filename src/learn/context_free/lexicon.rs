@@ -108,11 +108,8 @@ impl Lexicon {
     pub fn extend(&self, draft: &Draft, sample: &Sample) -> Draft {
         let mut known = vec![false; self.classes.len()];
         let mut holders: IndexMap<Word, IndexMap<usize, f64>, FxBuildHasher> = IndexMap::default();
+        draft.words().for_each(|word| known[word.index()] = true);
         for rule in draft.rules() {
-            rule.right
-                .iter()
-                .filter_map(|token| token.as_word())
-                .for_each(|word| known[word.index()] = true);
             if let Some(word) = rule.right[0].as_word().filter(|_| rule.right.len() == 1) {
                 *holders
                     .entry(self.class(word))

@@ -60,8 +60,8 @@ const CHEAP_UPKEEP: f64 = 1e7;
 const EXPLORATION_WORK: [f64; 2] = [1e9, 2e4];
 /// After this many explorations in vain it keeps its allowance for when there is more text.
 const MOST_FRUITLESS: usize = 4;
-/// Some replacements leave a sentence grammatical, so there is more noise than shows.
-const NOISE_PER_VISIBLE_NOISE: f64 = 1.25;
+/// Some changes leave a sentence grammatical, so there are more than show.
+const CHANGES_PER_VISIBLE_CHANGE: f64 = 1.15;
 
 /// Probabilistic context-free grammars.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -247,6 +247,6 @@ fn proposal(fit: &Fit, sample: &Sample, occasion: &Occasion) -> Option<Proposal>
     Some(Proposal {
         language: presentation::grammar(&fit.draft, occasion.vocabulary, empty / sentences)?.into(),
         estimated_bits: FORMALISM_BITS + fit.bits + unsampled * fit.text_bits(sample) + empty_bits,
-        noise: Noise::replacing(fit.noise * NOISE_PER_VISIBLE_NOISE),
+        noise: Noise::changing(fit.noise * CHANGES_PER_VISIBLE_CHANGE, fit.draft.types()),
     })
 }

@@ -6,7 +6,7 @@ use rand::RngExt;
 use super::cost::Cost;
 use super::draft::{Draft, Rule, Token};
 use super::fit::{Excused, Reading};
-use super::garble::garbled_positions;
+use super::garble::garbling;
 use super::latent;
 use super::parser::{Failure, Parser};
 use super::repair::repair;
@@ -87,6 +87,12 @@ fn derive(draft: &Draft, words: &[Word]) -> Vec<Vec<usize>> {
     derivations(draft, &[Token::nonterminal(0)], words)
 }
 
+fn probability(draft: &Draft, words: &[Word]) -> f64 {
+    let weights = draft.mean_weights();
+    let product = |used: Vec<usize>| used.iter().map(|&rule| weights[rule]).product::<f64>();
+    derive(draft, words).into_iter().map(product).sum()
+}
+
 fn parses(draft: &Draft, words: &[Word]) -> bool {
     Parser::new(draft, VOCABULARY).parse(words, &[]).is_ok()
 }
@@ -119,10 +125,7 @@ fn the_parser_sums_over_every_derivation() {
     for (draft, _) in random_drafts() {
         let (weights, mut parser) = (draft.mean_weights(), Parser::new(&draft, VOCABULARY));
         for words in all_sentences() {
-            let expected: f64 = derive(&draft, &words)
-                .iter()
-                .map(|used| used.iter().map(|&rule| weights[rule]).product::<f64>())
-                .sum();
+            let expected = probability(&draft, &words);
             let found = parser
                 .parse(&words, &[])
                 .map_or(0.0, |root| parser.probability(root, &weights));
@@ -230,21 +233,27 @@ fn a_repair_makes_its_sentence_parse() {
 }
 
 #[test]
-fn one_noise_word_is_found_whenever_one_would_do() {
+fn one_noise_word_is_summed_over_every_place_where_it_would_do() {
     for (draft, _) in random_drafts() {
         let mut parser = Parser::new(&draft, VOCABULARY);
         for words in all_sentences().into_iter().filter(|words| words.len() < 5) {
             let Err(Failure::At(failed_at)) = parser.parse(&words, &[]) else {
                 continue;
             };
-            let mends = |place: usize| {
+            let weights = draft.mean_weights();
+            let mended = |place: usize| {
                 let mut changed = words.clone();
                 changed[place] = Word::new(VOCABULARY - changed[place].index());
-                parses(&draft, &changed)
+                probability(&draft, &changed)
             };
-            match garbled_positions(&mut parser, &draft.mean_weights(), &words, failed_at) {
-                Some(garbled) => assert!(mends(garbled[0])),
-                None => assert!(!(0..words.len()).any(mends)),
+            let total: f64 = (0..words.len()).map(mended).sum();
+            match garbling(&mut parser, &weights, WORDS, &words, failed_at) {
+                Some(garbled) => assert_abs_diff_eq!(
+                    math::bits(mended(garbled.positions[0])) - garbled.saved_bits,
+                    math::bits(total),
+                    epsilon = 1e-9
+                ),
+                None => assert_eq!(total, 0.0),
             }
         }
     }

@@ -102,7 +102,7 @@ impl Seat {
                 sentence.escape_bits
             };
         }
-        total += signature.noise.quiet_bits(clean_words, choices);
+        total += signature.noise.quiet_bits(language, clean_words, choices);
         Seat {
             family: family.to_owned(),
             fitted,
