@@ -8,6 +8,8 @@ use crate::language::{Expectation, Language, Structure};
 use crate::random::Random;
 use crate::text::{Vocabulary, Word};
 
+const LOST_BITS: f64 = 1000.0;
+
 /// A search for hypotheses of one kind.
 ///
 /// A family only proposes languages. The mixture works out what each really costs, so no family
@@ -60,6 +62,13 @@ pub struct Occasion<'a> {
     pub surprised: bool,
     /// Whether this is the closing search, after the last sentence.
     pub closing: bool,
+}
+
+impl Occasion<'_> {
+    /// Whether another family's structure is far ahead of this family and of the context models.
+    pub(super) fn is_lost(&self) -> bool {
+        self.leader_bits + LOST_BITS < self.online_bits.min(self.own_bits)
+    }
 }
 
 /// A distinct sentence of the text.

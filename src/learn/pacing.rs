@@ -9,6 +9,9 @@ const FAR_BITS: f64 = 150.0;
 const FAR_SHARE: f64 = 0.03;
 /// The growth of the text between two searches, at most.
 const LONGEST_WAIT: f64 = 1.0;
+/// A family that has lost by now rests until the leader is surprised. Its searches read the whole
+/// text, and would take longer than all the rest of learning.
+const DECISIVE_WORDS: usize = 500_000;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Pacing {
@@ -20,6 +23,9 @@ pub struct Pacing {
 impl Pacing {
     /// Whether to search. A leader that has had to escape does not wait.
     pub fn is_due(&self, occasion: &Occasion, wait_after_surprise: f64) -> bool {
+        if occasion.words > DECISIVE_WORDS && occasion.is_lost() && !occasion.surprised {
+            return false;
+        }
         let stung = occasion.surprised && occasion.own_bits <= occasion.leader_bits;
         let wait = if stung {
             self.wait.min(wait_after_surprise)

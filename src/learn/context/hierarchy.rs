@@ -31,7 +31,9 @@ pub struct Tally {
     fanout: u32,
 }
 
+/// Packed, so that a node of the trie has no padding.
 #[derive(Clone, Copy, Default)]
+#[repr(C, packed(4))]
 struct Seating {
     customers: f64,
     tables: f64,

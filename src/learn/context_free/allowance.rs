@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::MOST_WORDS;
 use crate::learn::Occasion;
 
 /// What each doubling of the text earns, from about `FIRST_WORDS` words on. Doublings earn alike
@@ -24,7 +25,9 @@ const CREDIT: f64 = 0.2;
 const UPKEEPS_IN_RESERVE: f64 = 3.0;
 
 pub fn earnings(words: usize, large_vocabulary: bool) -> f64 {
-    let words = words as f64;
+    // More text than it can search at once brings only new samples, so each doubling earns alike.
+    let samples = (words as f64 / MOST_WORDS).max(1.0);
+    let words = MOST_WORDS.min(words as f64) * (1.0 + libm::log(samples));
     WORK_PER_DOUBLING * libm::log2(1.0 + words / FIRST_WORDS)
         + WORK_PER_WORD * words
         + LATE_WORK_PER_WORD[usize::from(large_vocabulary)] * (words - LONG_TEXT).max(0.0)

@@ -52,8 +52,6 @@ const MOST_WORDS: f64 = 400_000.0;
 const MOST_WORDS_WHILE_HOPELESS: f64 = 6000.0;
 /// Until this many words are heard it never gives up hope.
 const HOPEFUL_WORDS: usize = 25_000;
-/// After that, it does when it trails another family's structure by this much.
-const BEATEN_BITS: f64 = 1000.0;
 /// Lesser rivals are updated with half the allowance, or with this much work if that is more.
 const CHEAP_UPKEEP: f64 = 1e7;
 /// The most that one exploration may cost, and what each word of the sample adds to that.
@@ -222,8 +220,7 @@ fn is_hopeless(rivals: &Rivals, occasion: &Occasion) -> bool {
         .fits
         .first()
         .is_none_or(|best| best.text_bits(rivals.sample) > bar);
-    let beaten = occasion.leader_bits + BEATEN_BITS < occasion.online_bits.min(occasion.own_bits);
-    occasion.words > HOPEFUL_WORDS && (outpredicted || beaten && !large)
+    occasion.words > HOPEFUL_WORDS && (outpredicted || occasion.is_lost() && !large)
 }
 
 /// The text outside the sample is taken to cost as much a word as the sample does.

@@ -186,7 +186,7 @@ impl Searcher {
         let earned = self.family.earnings(occasion.words) + closing;
         self.purse
             .work
-            .earn(settings.budget * (earned - self.purse.earned));
+            .earn(settings.budget * (earned - self.purse.earned).max(0.0));
         self.purse.earned = earned;
         if self.purse.work.is_spent() {
             return Vec::new();
