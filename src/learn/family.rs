@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Noise;
+use super::strain::{LONG_SENTENCE, sentence_bits};
 use crate::language::{Expectation, Language, Structure};
 use crate::random::Random;
 use crate::text::{Vocabulary, Word};
@@ -89,11 +90,27 @@ pub(super) fn distinct_length(sentences: &[HeardSentence]) -> usize {
 }
 
 /// What `language` pays for each of these sentences, and how often they use each of its options.
+/// A sentence that is too great a strain to parse counts as impossible.
 pub(super) fn expectation(language: &impl Structure, sentences: &[HeardSentence]) -> Expectation {
-    let counted = sentences
-        .iter()
-        .map(|sentence| (sentence.words, sentence.count));
-    language.expectation(&counted.collect::<Vec<_>>())
+    let is_readable = |sentence: &HeardSentence| {
+        sentence.words.len() <= LONG_SENTENCE
+            || sentence_bits(language.shared_reader(), sentence.words).is_finite()
+    };
+    let readable: Vec<bool> = sentences.iter().map(is_readable).collect();
+    let counted = (sentences.iter().zip(&readable))
+        .filter_map(|(sentence, readable)| readable.then_some((sentence.words, sentence.count)));
+    let Expectation { counts, bits } = language.expectation(&counted.collect::<Vec<_>>());
+    let mut bits = bits.into_iter();
+    let own_bits = |readable: bool| {
+        readable
+            .then(|| bits.next())
+            .flatten()
+            .unwrap_or(f64::INFINITY)
+    };
+    Expectation {
+        counts,
+        bits: readable.into_iter().map(own_bits).collect(),
+    }
 }
 
 /// A hypothesis offered to the mixture.

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::noise::Noise;
 use super::slips::steady_bits;
+use super::strain::Strain;
 use super::walk::Walk;
 use crate::language::{Automaton, Language, Predictor, Reader, Structure};
 use crate::math;
@@ -28,6 +29,8 @@ pub struct Fitted {
     pending_words: usize,
     #[serde(skip)]
     cursor: Option<Cursor>,
+    #[serde(skip)]
+    strain: Strain,
 }
 
 #[derive(Clone)]
@@ -62,6 +65,7 @@ impl Fitted {
             pending: Vec::new(),
             pending_words: 0,
             cursor: None,
+            strain: Strain::default(),
         }
     }
 
@@ -127,12 +131,17 @@ impl Fitted {
         visible(&self.language, self.noise).map(|_| regret_bound(&self.language, &self.counts))
     }
 
+    /// Whether parsing this sentence has taken too much to go on, or to learn from it.
+    pub fn is_exhausted(&self) -> bool {
+        self.strain.is_too_great()
+    }
+
     /// Learns from the sentence just read, of which `share` is this structure's to explain.
     pub fn finish_sentence(&mut self, sentence: &[Word], share: f64) {
         if let Some(Cursor::Visible(walk)) = &mut self.cursor {
             return walk.finish(&mut self.counts, share > 0.0);
         }
-        if share == 0.0 {
+        if std::mem::take(&mut self.strain).is_too_great() || share == 0.0 {
             // It may have been stopped part way.
             self.cursor = None;
             return;
@@ -161,10 +170,13 @@ impl Fitted {
 
 impl Predictor for Fitted {
     fn observe(&mut self, word: Word) -> f64 {
-        match self.cursor() {
+        let mut strain = self.strain;
+        let bits = match self.cursor() {
             (Cursor::Visible(walk), counts) => walk.observe(word, counts),
-            (Cursor::Hidden(reader), _) => reader.observe(word),
-        }
+            (Cursor::Hidden(reader), _) => strain.observe(reader, word),
+        };
+        self.strain = strain;
+        bits
     }
 
     fn next(&mut self, distribution: &mut [f64]) {

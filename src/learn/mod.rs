@@ -26,6 +26,7 @@ pub mod programs;
 mod registry;
 mod settings;
 mod slips;
+mod strain;
 mod summary;
 mod universal;
 mod walk;

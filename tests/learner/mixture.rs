@@ -37,8 +37,12 @@ fn saved(learner: &Learner) -> Vec<u8> {
     bytes
 }
 
-/// A user's own family, which proposes its languages in the closing search.
-struct Offering(Vec<Language>);
+/// A user's own family, which proposes its languages in the closing search, and at the first
+/// occasion if it is `early`.
+struct Offering {
+    languages: Vec<Language>,
+    early: bool,
+}
 
 impl Family for Offering {
     fn name(&self) -> &'static str {
@@ -50,9 +54,10 @@ impl Family for Offering {
     }
 
     fn search(&mut self, occasion: &Occasion, _: &mut Work, _: &mut Random) -> Vec<Proposal> {
-        self.0
+        let is_due = occasion.closing || std::mem::take(&mut self.early);
+        self.languages
             .iter()
-            .filter(|_| occasion.closing)
+            .filter(|_| is_due)
             .map(|language| Proposal::new(language.clone(), 0.0))
             .collect()
     }
@@ -66,6 +71,17 @@ impl Family for Offering {
     }
 }
 
+fn with_offering(languages: Vec<Language>, early: bool) -> Learner {
+    let vocabulary = languages[0].vocabulary().clone();
+    let settings = Settings {
+        families: Some(Vec::new()),
+        ..Settings::default()
+    };
+    let mut parts = Parts::new(&vocabulary, &settings).unwrap();
+    parts.families.push(Box::new(Offering { languages, early }));
+    Learner::from_parts(&vocabulary, &settings, parts).unwrap()
+}
+
 /// A learner that has heard `lines` and been offered `grammars`, which share a vocabulary.
 fn offered(grammars: &[&str], lines: &[&str]) -> Learner {
     let languages: Vec<Language> = grammars
@@ -73,13 +89,7 @@ fn offered(grammars: &[&str], lines: &[&str]) -> Learner {
         .map(|grammar| read_language(grammar).unwrap())
         .collect();
     let text = corpus(languages[0].vocabulary(), lines);
-    let settings = Settings {
-        families: Some(Vec::new()),
-        ..Settings::default()
-    };
-    let mut parts = Parts::new(text.vocabulary(), &settings).unwrap();
-    parts.families.push(Box::new(Offering(languages)));
-    let mut learner = Learner::from_parts(text.vocabulary(), &settings, parts).unwrap();
+    let mut learner = with_offering(languages, false);
     hear(&mut learner, text.sentences());
     learner.conclude();
     learner
@@ -183,17 +193,38 @@ fn distributions_sum_to_one_and_agree_with_what_is_paid() {
     let text = text("noisy-commands", 500);
     for kind in [LearnerKind::Mixture, LearnerKind::Mdl] {
         let mut learner = Learner::new(text.vocabulary(), &settings(kind)).unwrap();
-        let mut next = vec![0.0; text.vocabulary().size()];
-        for &word in text.words() {
-            learner.next(&mut next);
-            assert_abs_diff_eq!(next.iter().sum::<f64>(), 1.0, epsilon = 1e-6);
-            assert_abs_diff_eq!(
-                learner.observe(word),
-                math::bits(next[word.index()]),
-                epsilon = 1e-5
-            );
-        }
+        assert_pays_what_it_predicts(&mut learner, text.words());
     }
+}
+
+fn assert_pays_what_it_predicts(learner: &mut Learner, words: &[Word]) {
+    let mut next = vec![0.0; learner.vocabulary().size()];
+    for &word in words {
+        learner.next(&mut next);
+        assert_abs_diff_eq!(next.iter().sum::<f64>(), 1.0, epsilon = 1e-6);
+        assert_abs_diff_eq!(
+            learner.observe(word),
+            math::bits(next[word.index()]),
+            epsilon = 1e-5
+        );
+    }
+}
+
+#[test]
+fn a_sentence_too_long_to_parse_is_left_to_the_context_model() {
+    let ambiguous = read_language("S -> S S [0.4] | 'a' [0.6]").unwrap();
+    let paragraph = "a ".repeat(30_000);
+    let text = corpus(ambiguous.vocabulary(), &["a a", &paragraph, "a a a"]);
+    let mut learner = with_offering(vec![ambiguous], true);
+    assert_pays_what_it_predicts(&mut learner, text.words());
+    let ledger = learner.ledger();
+    assert_abs_diff_eq!(
+        ledger.loss_bits,
+        ledger.code_bits + ledger.search_debt_bits,
+        epsilon = 1e-6
+    );
+    learner.conclude();
+    assert!(learner.best_language().unwrap().total_bits().is_finite());
 }
 
 #[test]

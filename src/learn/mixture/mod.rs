@@ -11,6 +11,7 @@ mod truth;
 
 use super::code::source_bits;
 use super::given::Given;
+use super::strain::LONG_SENTENCE;
 use super::{
     HeardSentence, LearnError, LearnerKind, Noise, OnlineModel, Parts, Proposal, Settings,
 };
@@ -23,10 +24,10 @@ use searches::Searches;
 use seat::{SEAT_BITS, Seat};
 use truth::Truth;
 
-/// Parsing may take cubic time, so past this many words of one sentence a structure that trails
-/// by `HOPELESS_BITS` gives the rest of it probability 0.
-const LONG_SENTENCE: usize = 200;
+/// In a long sentence, a structure that trails by this much gives the rest of it probability 0.
 const HOPELESS_BITS: f64 = 200.0;
+/// The online model that predicts the rest of a sentence for a structure that it has exhausted.
+const UNDERSTUDY: usize = 0;
 
 /// A learner of any [`LearnerKind`].
 ///
@@ -327,6 +328,8 @@ impl Learner {
             let hopeless = behind.is_infinite() || (long && behind > HOPELESS_BITS);
             self.word_paid.push(if hopeless {
                 f64::INFINITY
+            } else if seat.fitted.is_exhausted() {
+                self.word_paid[UNDERSTUDY]
             } else {
                 seat.fitted.observe(word)
             });
@@ -374,6 +377,7 @@ impl Predictor for Learner {
                 return online[index].next(next);
             };
             match (pool.seats.get_mut(index), truth.as_mut()) {
+                (Some(seat), _) if seat.fitted.is_exhausted() => online[UNDERSTUDY].next(next),
                 (Some(seat), _) => seat.fitted.next(next),
                 (None, Some(truth)) => truth.predictor().next(next),
                 (None, None) => unreachable!("every weight belongs to a hypothesis"),
