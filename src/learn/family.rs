@@ -4,8 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Noise;
-use super::strain::{LONG_SENTENCE, sentence_bits};
-use crate::language::{Expectation, Language, Structure};
+use crate::language::Language;
 use crate::random::Random;
 use crate::text::{Vocabulary, Word};
 
@@ -87,30 +86,6 @@ pub struct HeardSentence<'a> {
 pub(super) fn distinct_length(sentences: &[HeardSentence]) -> usize {
     let lengths = sentences.iter().map(|sentence| sentence.words.len() + 1);
     lengths.sum()
-}
-
-/// What `language` pays for each of these sentences, and how often they use each of its options.
-/// A sentence that is too great a strain to parse counts as impossible.
-pub(super) fn expectation(language: &impl Structure, sentences: &[HeardSentence]) -> Expectation {
-    let is_readable = |sentence: &HeardSentence| {
-        sentence.words.len() <= LONG_SENTENCE
-            || sentence_bits(language.shared_reader(), sentence.words).is_finite()
-    };
-    let readable: Vec<bool> = sentences.iter().map(is_readable).collect();
-    let counted = (sentences.iter().zip(&readable))
-        .filter_map(|(sentence, readable)| readable.then_some((sentence.words, sentence.count)));
-    let Expectation { counts, bits } = language.expectation(&counted.collect::<Vec<_>>());
-    let mut bits = bits.into_iter();
-    let own_bits = |readable: bool| {
-        readable
-            .then(|| bits.next())
-            .flatten()
-            .unwrap_or(f64::INFINITY)
-    };
-    Expectation {
-        counts,
-        bits: readable.into_iter().map(own_bits).collect(),
-    }
 }
 
 /// A hypothesis offered to the mixture.

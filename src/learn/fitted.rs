@@ -133,7 +133,7 @@ impl Fitted {
 
     /// Whether parsing this sentence has taken too much to go on, or to learn from it.
     pub fn is_exhausted(&self) -> bool {
-        self.strain.is_too_great()
+        self.strain.exhausts(&self.language)
     }
 
     /// Learns from the sentence just read, of which `share` is this structure's to explain.
@@ -141,7 +141,7 @@ impl Fitted {
         if let Some(Cursor::Visible(walk)) = &mut self.cursor {
             return walk.finish(&mut self.counts, share > 0.0);
         }
-        if std::mem::take(&mut self.strain).is_too_great() || share == 0.0 {
+        if std::mem::take(&mut self.strain).exhausts(&self.language) || share == 0.0 {
             // It may have been stopped part way.
             self.cursor = None;
             return;
@@ -170,12 +170,11 @@ impl Fitted {
 
 impl Predictor for Fitted {
     fn observe(&mut self, word: Word) -> f64 {
-        let mut strain = self.strain;
-        let bits = match self.cursor() {
-            (Cursor::Visible(walk), counts) => walk.observe(word, counts),
-            (Cursor::Hidden(reader), _) => strain.observe(reader, word),
+        let (bits, effort) = match self.cursor() {
+            (Cursor::Visible(walk), counts) => return walk.observe(word, counts),
+            (Cursor::Hidden(reader), _) => (reader.observe(word), reader.effort()),
         };
-        self.strain = strain;
+        self.strain.add(effort);
         bits
     }
 

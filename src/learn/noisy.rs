@@ -3,9 +3,10 @@
 //! An arc taken once or twice costs more to describe than to explain as noise. Their share of the
 //! text also tells how often to expect arcs that have not been seen at all.
 
-use super::family::{distinct_length, expectation};
+use super::family::distinct_length;
 use super::mixture::priced;
 use super::pacing::is_far_behind;
+use super::strain::expectation;
 use super::{HeardSentence, Noise, Occasion, Proposal, Work};
 use crate::language::{Automaton, Language, Model, Transition};
 
@@ -33,7 +34,7 @@ pub fn with_noisy(clean: Proposal, occasion: &Occasion, work: &mut Work) -> Vec<
 
 /// The best proposal that drops rare arcs of `automaton` in favour of noise, if it has any.
 fn best_noisy(automaton: &Automaton, heard: &[HeardSentence], work: &mut Work) -> Option<Proposal> {
-    let counts = expectation(automaton, heard).counts;
+    let counts = expectation(&Language::Automaton(automaton.clone()), heard).counts;
     let uses: f64 = counts.iter().sum();
     work.spend(reading_work(automaton, heard));
     let mut best: Option<Proposal> = None;

@@ -3,10 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::language::{Expectation, Structure};
-use crate::learn::family::expectation;
 use crate::learn::fitted::{Fitted, by_choice};
 use crate::learn::noise::Noise;
-use crate::learn::strain::sentence_bits;
+use crate::learn::strain::{Endurance, expectation};
 use crate::learn::{HeardSentence, Proposal, description_bits};
 use crate::math;
 use crate::text::Word;
@@ -87,13 +86,14 @@ impl Seat {
 
         let mut total = SEAT_BITS + signature.description_bits + learned_bits - proposed_bits;
         let noisy_reader = (fitted.noise() > 0.0).then(|| fitted.frozen());
+        let mut endurance = Endurance::new(language);
         let (mut outcomes, mut clean_words) = ([0.0; 2], 0.0);
         for (sentence, bits) in heard.iter().zip(bits) {
             if bits.is_finite() {
                 clean_words += sentence.count * sentence.words.len() as f64;
             }
             let bits = match &noisy_reader {
-                Some(reader) if bits.is_infinite() => sentence_bits(reader.fork(), sentence.words),
+                Some(reader) if bits.is_infinite() => endurance.bits(reader.fork(), sentence.words),
                 _ => bits,
             };
             outcomes[usize::from(bits.is_infinite())] += sentence.count;

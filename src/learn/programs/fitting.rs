@@ -1,8 +1,9 @@
 //! Giving programs their weights and their price.
 
-use crate::language::{Program, Structure};
-use crate::learn::family::{distinct_length, expectation};
+use crate::language::{Language, Program, Structure};
+use crate::learn::family::distinct_length;
 use crate::learn::mixture::priced;
+use crate::learn::strain::expectation;
 use crate::learn::{HeardSentence, Noise, Occasion, Proposal, Work};
 
 /// Weights are fitted in so many rounds, on about so many words.
@@ -22,7 +23,11 @@ pub fn best_of(
         (0..programs.len()).filter(|&index| !programs[..index].contains(&programs[index]));
     let proposals = distinct.map(|index| {
         work.spend(work_per_word * ((ROUNDS + 1) * distinct_length(part)) as f64);
-        priced(fitted(&programs[index], part).into(), Noise::Clean, part)
+        priced(
+            fitted(programs[index].clone().into(), part),
+            Noise::Clean,
+            part,
+        )
     });
     let best =
         proposals.min_by(|first, second| first.estimated_bits.total_cmp(&second.estimated_bits))?;
@@ -46,8 +51,8 @@ fn first_part<'s, 'a>(sentences: &'s [HeardSentence<'a>]) -> &'s [HeardSentence<
     &sentences[..part.count()]
 }
 
-fn fitted(program: &Program, sentences: &[HeardSentence]) -> Program {
-    (0..ROUNDS).fold(program.clone(), |program, _| {
+fn fitted(program: Language, sentences: &[HeardSentence]) -> Language {
+    (0..ROUNDS).fold(program, |program, _| {
         let counts = expectation(&program, sentences).counts;
         program.reweighted(&counts.iter().map(|count| count + 0.5).collect::<Vec<_>>())
     })
