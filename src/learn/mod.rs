@@ -3,6 +3,7 @@
 //! A [`Learner`] is a Bayesian mixture. Its hypotheses are [`OnlineModel`]s, held from the first
 //! word, and the grammars and automata that each [`Family`] finds as the text arrives.
 
+mod assembly;
 pub mod automata;
 pub mod baseline;
 pub mod blend;
@@ -24,10 +25,12 @@ mod online;
 mod pacing;
 pub mod programs;
 mod registry;
+mod sets;
 mod settings;
 mod slips;
 mod strain;
 mod summary;
+pub mod transformations;
 mod universal;
 mod walk;
 mod yardstick;

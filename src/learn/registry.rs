@@ -7,6 +7,7 @@ use super::context::ContextModel;
 use super::context_free::ContextFree;
 use super::hidden::HiddenStates;
 use super::programs::Programs;
+use super::transformations::Transformations;
 use super::{Family, LearnError, LearnerKind, OnlineModel, Settings, Universal};
 use crate::text::Vocabulary;
 
@@ -52,6 +53,7 @@ impl Parts {
                 Box::new(HiddenStates::default()),
                 Box::new(ContextFree::default()),
                 Box::new(Programs::default()),
+                Box::new(Transformations::default()),
             ],
         }
     }

@@ -6,10 +6,10 @@ use idealect::text::{Vocabulary, Word};
 
 use crate::support::{after, language, letters, spelled};
 
-fn learner(vocabulary: &Vocabulary, budget: f64) -> Learner {
+fn learner(vocabulary: &Vocabulary, family: &str, budget: f64) -> Learner {
     let settings = Settings {
         budget,
-        families: Some(vec!["programs".to_owned()]),
+        families: Some(vec![family.to_owned()]),
         ..Settings::default()
     };
     Learner::new(vocabulary, &settings).unwrap()
@@ -22,8 +22,8 @@ fn sentences(source: &Language, count: usize, purpose: &str) -> Vec<Vec<Word>> {
         .collect()
 }
 
-fn taught(source: &Language, count: usize, budget: f64) -> Learner {
-    let mut learner = learner(source.vocabulary(), budget);
+fn taught(source: &Language, family: &str, count: usize, budget: f64) -> Learner {
+    let mut learner = learner(source.vocabulary(), family, budget);
     for sentence in sentences(source, count, "lessons") {
         learner.observe_sentence(&sentence);
     }
@@ -31,10 +31,16 @@ fn taught(source: &Language, count: usize, budget: f64) -> Learner {
     learner
 }
 
-/// The learned program, as read from its file, gives the source's sentences and no others.
 fn assert_learns(text: &str, count: usize, budget: f64) -> Language {
+    assert_found_by("programs", text, count, budget)
+}
+
+/// The learned program, as read from its file, gives the source's sentences and no others.
+fn assert_found_by(family: &str, text: &str, count: usize, budget: f64) -> Language {
     let source = language(text);
-    let best = taught(&source, count, budget).best_language().unwrap();
+    let best = taught(&source, family, count, budget)
+        .best_language()
+        .unwrap();
     let written = write_language(&best.language);
     let learned = read_language(&written).unwrap();
     assert!(best.leads, "{written}");
@@ -64,6 +70,21 @@ fn ten_strings_teach_three_matching_counts() {
 fn copies_and_crossing_dependencies_are_learned() {
     assert_learns("copies", 40, 0.03);
     assert_learns("cross-serial", 40, 0.03);
+}
+
+#[test]
+fn phrases_in_cross_serial_order_are_learned() {
+    assert_found_by("transformations", "swiss-german", 600, 0.5);
+}
+
+#[test]
+fn a_copy_of_nested_material_is_learned() {
+    let echo = "%tuples
+        S(x '#' x) -> D(x)
+        D('(' x ')' y) -> D(x) D(y) [0.4]
+        D('a') -> ε [0.3]
+        D('b') -> ε [0.3]";
+    assert_found_by("transformations", echo, 200, 0.3);
 }
 
 #[test]
@@ -113,7 +134,7 @@ fn free_order_with_matching_counts_is_learned() {
 #[test]
 fn a_saved_learner_keeps_its_program_and_goes_on_alike() {
     let source = language("cross-serial");
-    let mut original = taught(&source, 30, 0.02);
+    let mut original = taught(&source, "programs", 30, 0.02);
     let mut bytes = Vec::new();
     original.save(&mut bytes).unwrap();
     let mut restored = Learner::load(&bytes).unwrap();
@@ -136,7 +157,7 @@ fn texts_with_nothing_to_find_do_no_harm() {
         vec![every_word],
         vec![vec![Word::new(1); 600]],
     ] {
-        let mut learner = learner(&vocabulary, 0.005);
+        let mut learner = learner(&vocabulary, "programs", 0.005);
         for sentence in &text {
             assert!(learner.observe_sentence(sentence).is_finite());
         }

@@ -1,7 +1,8 @@
 //! The length of a grammar's code plus the Dirichlet code of its rule counts, kept up to date.
 
-use super::draft::{Draft, MOST_NONTERMINALS, Rule, Set, members, only};
+use super::draft::{Draft, MOST_NONTERMINALS, Rule};
 use crate::learn::code::grammar::Tally;
+use crate::learn::sets::{Set, members, only};
 use crate::math::quick_log2_gamma;
 
 const LOG2_GAMMA_HALF: f64 = 0.825_748_064_736_159_4;

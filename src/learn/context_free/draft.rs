@@ -5,42 +5,11 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::language::{Nonterminal, Symbol};
+use crate::learn::sets::{Set, close, members, only, set_of};
 use crate::text::Word;
 
 /// The most nonterminals a draft may have, so that a set of them is one machine integer.
-pub const MOST_NONTERMINALS: usize = 128;
-
-/// A set of nonterminals.
-pub type Set = u128;
-
-/// The members of a set, in increasing order.
-pub fn members(mut set: Set) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let member = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(member)
-    })
-}
-
-#[inline]
-pub fn only(nonterminal: usize) -> Set {
-    1 << nonterminal
-}
-
-pub fn set_of(nonterminals: impl Iterator<Item = usize>) -> Set {
-    nonterminals.fold(0, |set, member| set | only(member))
-}
-
-/// Widens each nonterminal's set to itself and all that it reaches in any number of steps.
-pub fn close(steps: &mut [Set]) {
-    for middle in 0..steps.len() {
-        steps[middle] |= only(middle);
-        let onward = steps[middle];
-        for set in steps.iter_mut().filter(|set| **set & only(middle) != 0) {
-            *set |= onward;
-        }
-    }
-}
+pub const MOST_NONTERMINALS: usize = Set::BITS as usize;
 
 /// A nonterminal or a word as one small number, nonterminals first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

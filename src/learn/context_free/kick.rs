@@ -4,13 +4,14 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::climb::Climber;
-use super::draft::{Draft, Rule, Set, Token, only, set_of};
+use super::draft::{Draft, Rule, Token};
 use super::fit::{Excused, Fit};
 use super::latent;
 use super::moves::{Move, Scope};
 use super::sample::Sample;
 use super::sprout::sprouts;
 use super::treebank::{Fate, Place, Treebank};
+use crate::learn::sets::{Set, only, set_of};
 use crate::random::Random;
 
 /// A new parse may still save this much, so a draft this far above the bar is worth one.

@@ -7,9 +7,10 @@ use rand::RngExt;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use super::draft::{Draft, MOST_NONTERMINALS, Rule, Set, Token, members, only, set_of};
+use super::draft::{Draft, MOST_NONTERMINALS, Rule, Token};
 use super::treebank::{Tree, Treebank};
 use crate::learn::Work;
+use crate::learn::sets::{Set, members, only, set_of};
 use crate::math;
 use crate::random::Random;
 

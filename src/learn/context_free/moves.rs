@@ -2,8 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::draft::{Phrase, Rule, Token, members};
+use super::draft::{Phrase, Rule, Token};
 use super::workbench::Workbench;
+use crate::learn::sets::members;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Move {

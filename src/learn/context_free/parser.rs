@@ -3,8 +3,9 @@
 //! The general parser of `language` finds probabilities under fixed weights. This one is built in
 //! microseconds and keeps the forest, which is then reweighed and pruned many times over.
 
-use super::draft::{Draft, MOST_NONTERMINALS, Set, Token, close, members, only};
+use super::draft::{Draft, MOST_NONTERMINALS, Token};
 use super::forest::{Edge, NO_RULE, UNIT};
+use crate::learn::sets::{Set, close, members, only};
 use crate::text::Word;
 
 /// A rule with a dot before one of its symbols, or after the last.

@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::cost::Cost;
-use super::draft::{Draft, MOST_NONTERMINALS, Rule, Set, Token, hash, only};
+use super::draft::{Draft, MOST_NONTERMINALS, Rule, Token, hash};
+use crate::learn::sets::{Set, only};
 
 /// Rules are never moved, so their numbers stay good until an undo.
 pub struct Workbench {

@@ -5,7 +5,8 @@
 
 use super::registers::{Item, Registers};
 use super::script::{Letter, Letters, Rounds, Script, Step};
-use crate::language::{Grammar, Layout, Nonterminal, Piece, Program, Rule, Symbol};
+use crate::language::{Nonterminal, Piece, Program, Symbol};
+use crate::learn::assembly::{Alternative, assemble};
 use crate::text::{Vocabulary, Word};
 
 /// Among a rule's children, the nonterminal that the rule belongs to.
@@ -289,35 +290,19 @@ impl Compiler {
         twin.unwrap_or_else(|| self.define(rules))
     }
 
-    /// Numbers the nonterminals in the order in which the last one leads to them.
+    /// The grammar that starts with the last nonterminal.
     fn program(&self, words: &[Word], vocabulary: &Vocabulary) -> Option<Program> {
-        let mut order = indexmap::IndexSet::from([self.nonterminals.len() - 1]);
-        let (mut rules, mut layout) = (Vec::new(), Vec::new());
-        let mut left = 0;
-        while let Some(&nonterminal) = order.get_index(left) {
-            for clause in &self.nonterminals[nonterminal] {
-                let (mut right, pieces) = lay_out(clause, words);
-                for &child in &clause.children {
-                    let child = if child == ITSELF {
-                        left
-                    } else {
-                        order.insert_full(child).0
-                    };
-                    right.push(Symbol::Nonterminal(Nonterminal::new(child)));
-                }
-                rules.push(Rule::new(Nonterminal::new(left), right, 1.0));
-                layout.push(pieces);
-            }
-            left += 1;
-        }
-        let skeleton =
-            Grammar::new(vocabulary.clone(), (0..left).map(name).collect(), rules).ok()?;
-        Program::new(skeleton, Layout::Tuples(layout)).ok()
+        let alternatives = |left: Nonterminal| {
+            let clauses = self.nonterminals[left.index()].iter();
+            clauses.map(|clause| lay_out(clause, left, words)).collect()
+        };
+        let start = Nonterminal::new(self.nonterminals.len() - 1);
+        assemble(start, alternatives, |_, number| name(number), vocabulary)
     }
 }
 
-/// The words of a rule, and its pieces once its children follow those.
-fn lay_out(clause: &Clause, words: &[Word]) -> (Vec<Symbol>, Vec<Vec<Piece>>) {
+/// A rule of `left`, with its words and then its children on its right side.
+fn lay_out(clause: &Clause, left: Nonterminal, words: &[Word]) -> Alternative {
     let parts = clause.strings.iter().flatten();
     let first_child = parts.filter(|part| matches!(part, Part::Letter(_))).count();
     let mut right = Vec::new();
@@ -338,8 +323,16 @@ fn lay_out(clause: &Clause, words: &[Word]) -> (Vec<Symbol>, Vec<Vec<Piece>>) {
         .strings
         .iter()
         .map(|parts| parts.iter().map(&mut piece).collect());
-    let pieces = strings.collect();
-    (right, pieces)
+    let strings = strings.collect();
+    right.extend(clause.children.iter().map(|&child| match child {
+        ITSELF => Symbol::Nonterminal(left),
+        _ => Symbol::Nonterminal(Nonterminal::new(child)),
+    }));
+    Alternative {
+        right,
+        strings,
+        weight: 1.0,
+    }
 }
 
 fn name(nonterminal: usize) -> String {

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::lessons::Lessons;
 use crate::language::{Grammar, Layout, Nonterminal, Program, Rule, Symbol};
+use crate::learn::sets::{Set, close, only};
 use crate::text::Vocabulary;
 
 /// With more bases and periods than this, the counts are not tied in any simple way.
@@ -52,25 +53,19 @@ pub fn grammars(text: &Lessons, vocabulary: &Vocabulary) -> Vec<Program> {
 /// The bag of each letter, from 1 up: the most bags that agree with every sentence.
 fn bags(text: &Lessons) -> Vec<usize> {
     // By letter, the set of those that come before it, directly or through others.
-    let mut before: Vec<u64> = (0..text.words.len()).map(|letter| 1 << letter).collect();
+    let mut before = vec![0; text.words.len()];
     for pair in text
         .all
         .iter()
         .flat_map(|lesson| lesson.letters(false).windows(2))
     {
-        before[usize::from(pair[1])] |= 1 << pair[0];
+        before[usize::from(pair[1])] |= only(pair[0].into());
     }
-    for middle in 0..before.len() {
-        let earlier = before[middle];
-        before
-            .iter_mut()
-            .filter(|set| **set >> middle & 1 == 1)
-            .for_each(|set| *set |= earlier);
-    }
+    close(&mut before);
     let mut distinct = before.clone();
     distinct.sort_unstable_by_key(|&set| (set.count_ones(), set));
     distinct.dedup();
-    let bag = |set: &u64| 1 + distinct.iter().take_while(|&other| other != set).count();
+    let bag = |set: &Set| 1 + distinct.iter().take_while(|&other| other != set).count();
     before.iter().map(bag).collect()
 }
 
