@@ -162,11 +162,17 @@ fn table_pairs<'a>(
 ) -> Result<Vec<MinimalPair>, Fault<'a>> {
     let mut columns = Columns::UNHEADED;
     let mut pairs = Vec::new();
-    for &line in lines {
-        let cells = cells(line, separator);
+    for (index, &line) in lines.iter().enumerate() {
+        let (cells, may_be_headings) = (cells(line, separator), index == 0);
         // Files that were joined end to end repeat their headings.
         if let Some(headed) = Columns::headed(&cells) {
             columns = headed;
+        } else if may_be_headings && column(&cells, &[GOOD, BAD].concat()).is_some() {
+            return Err(Fault::new(
+                line,
+                "this line heads only one of the two columns of sentences",
+                LAYOUT,
+            ));
         } else if filled(&cells) > columns.width {
             let message = format!(
                 "this line has {} cells where {} were expected",

@@ -211,6 +211,15 @@ fn assert_pays_what_it_predicts(learner: &mut Learner, words: &[Word]) {
 }
 
 #[test]
+fn an_automaton_that_could_slip_through_anything_still_reports_its_escapes() {
+    let wrong = read_language("%automaton\n%words 'a' 'c'\nS -> 'b' T\nT -> ε").unwrap();
+    let text = corpus(wrong.vocabulary(), &["a c a c a a c"; 30]);
+    let mut learner = with_offering(vec![wrong], true);
+    hear(&mut learner, text.sentences());
+    assert!(learner.best_language().unwrap().escaped_sentences > 20.0);
+}
+
+#[test]
 fn a_sentence_too_long_to_parse_is_left_to_the_context_model() {
     let ambiguous = read_language("S -> S S [0.4] | 'a' [0.6]").unwrap();
     let paragraph = "a ".repeat(30_000);

@@ -56,6 +56,7 @@ fn a_file_that_is_not_pairs_is_refused_at_its_line() {
             "{\"sentence_good\": \"a\"}",
             "1:1: this is not a pair: missing field `sentence_bad`",
         ),
+        ("bad\tfine\na\tb\n", "1:1: this line heads only one"),
         ("good\tbad\n", "there are no pairs"),
         ("", "there are no pairs"),
         ("[\n  {\n", "1:1: this is not a pair"),

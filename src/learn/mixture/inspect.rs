@@ -101,11 +101,7 @@ impl Learner {
             description_bits,
             weight_bits,
             data_bits: seat.total_bits() - description_bits - weight_bits,
-            escaped_sentences: if seat.strict_bits.is_finite() {
-                0.0
-            } else {
-                seat.outcomes[1]
-            },
+            escaped_sentences: seat.escaped_sentences(),
             noise: seat.fitted.noise(),
             leads: seat.total_bits() <= leader_bits,
         })

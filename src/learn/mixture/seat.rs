@@ -142,10 +142,19 @@ impl Seat {
         self.strict_bits.min(self.lenient_bits)
     }
 
+    /// About how many sentences the better copy has left to the escape.
+    pub fn escaped_sentences(&self) -> f64 {
+        if self.strict_bits <= self.lenient_bits {
+            0.0
+        } else {
+            self.outcomes[1]
+        }
+    }
+
     /// Whether it leaves most sentences to the escape. Its code is then little but the context
     /// models', and says nothing for its structure.
     pub fn is_idle(&self) -> bool {
-        self.strict_bits.is_infinite() && self.outcomes[1] > self.outcomes[0]
+        self.escaped_sentences() > self.outcomes[0]
     }
 
     /// The bits that the lenient copy pays to explain the next sentence itself, and to escape.

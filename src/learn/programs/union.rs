@@ -26,6 +26,11 @@ const PRUNING_WORK: f64 = 2e7;
 const RIVALS: usize = 3;
 /// Breadth grows with the rounds, up to this many times the first.
 const MOST_ZEAL: f64 = 8.0;
+/// A text with more letters than this is seldom a script's. Its search ends after this share of
+/// the work, unless it has by then come within this multiple of the context models' bits.
+const MANY_LETTERS: usize = 10;
+const TRIAL_SHARE: f64 = 0.2;
+const PROMISING_RELATIVE_BITS: f64 = 1.1;
 
 /// Scripts of which one is chosen for each sentence.
 pub struct Union {
@@ -80,8 +85,9 @@ pub fn search(text: &Lessons, random: &mut Random, work: &mut Work) -> Vec<Union
         random,
         work,
     };
+    let after_trial = (1.0 - TRIAL_SHARE) * search.work.remaining();
     let mut round = 0;
-    while !search.work.is_spent() {
+    while !search.work.is_spent() && (search.work.remaining() > after_trial || search.has_hope()) {
         search.work.spend(20_000.0);
         search.explore(round);
         round += 1;
@@ -129,6 +135,20 @@ impl<'a> Search<'a> {
                     .extend(self.misfits(&[branch]).first());
             }
         }
+    }
+
+    fn has_hope(&self) -> bool {
+        let is_promising = |best: &Rival| self.relative_bits(best) < PROMISING_RELATIVE_BITS;
+        self.text.words.len() <= MANY_LETTERS || self.rivals.first().is_some_and(is_promising)
+    }
+
+    fn relative_bits(&self, rival: &Rival) -> f64 {
+        rival.bits
+            / self
+                .lessons
+                .iter()
+                .map(|lesson| lesson.escape_bits)
+                .sum::<f64>()
     }
 
     /// Prunes the scripts of the best rival for as long as that improves it.
@@ -296,17 +316,11 @@ impl<'a> Search<'a> {
 
     fn union(&self, rival: &Rival) -> Union {
         let branches = || rival.branches.iter().map(|&branch| &self.branches[branch]);
-        let total = |measure: fn(&Lesson) -> f64| {
-            self.lessons
-                .iter()
-                .map(|lesson| measure(lesson))
-                .sum::<f64>()
-        };
+        let letters: usize = self.lessons.iter().map(|lesson| lesson.length() + 1).sum();
         Union {
             scripts: branches().map(|branch| branch.script.clone()).collect(),
-            relative_bits: rival.bits / total(|lesson| lesson.escape_bits),
-            work_per_letter: branches().map(|branch| branch.work).sum::<f64>()
-                / total(|lesson| (lesson.length() + 1) as f64),
+            relative_bits: self.relative_bits(rival),
+            work_per_letter: branches().map(|branch| branch.work).sum::<f64>() / letters as f64,
             coverage: self.coverage(&rival.branches),
         }
     }

@@ -6,11 +6,12 @@
 mod copying;
 mod crossing;
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::context_free::ContextFree;
-use super::pacing::is_far_behind;
-use super::{Family, HeardSentence, Occasion, Proposal, Work, description_bits};
+use super::pacing::{Pacing, is_far_behind};
+use super::{Family, HeardSentence, Noise, Occasion, Proposal, Work, description_bits};
 use crate::language::{Grammar, Language, Nonterminal, Program, Structure, Symbol};
 use crate::random::Random;
 use crate::text::{Vocabulary, Word};
@@ -21,6 +22,11 @@ use crossing::Crossing;
 const SURVEYED: usize = 500;
 /// The share that it earns of what the context-free family does.
 const EARNINGS: f64 = 0.5;
+/// The least growth of the text between searches. Nested order shows the same signs as crossed
+/// order, so the wait grows while its grammars have no shorter code than the context-free ones.
+const SHORTEST_WAIT: f64 = 0.04;
+/// On a longer text than this, it spends all that is left at the close only if it leads.
+const SHORT_TEXT: usize = 1000;
 /// An ambiguous grammar can be far dearer to parse once transformed. One is proposed only if it
 /// takes at most this effort for each word of the first few sentences.
 const MOST_EFFORT_PER_WORD: u64 = 100_000;
@@ -39,8 +45,11 @@ trait Transformation {
 }
 
 /// Context-free grammars with cross-serial order, or with copies of whole sentences.
-#[derive(Clone, Default)]
-pub struct Transformations(ContextFree);
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Transformations {
+    grammars: ContextFree,
+    pacing: Pacing,
+}
 
 impl Family for Transformations {
     fn name(&self) -> &'static str {
@@ -48,11 +57,11 @@ impl Family for Transformations {
     }
 
     fn earnings(&self, words: usize) -> f64 {
-        EARNINGS * self.0.earnings(words)
+        EARNINGS * self.grammars.earnings(words)
     }
 
     fn closing_earnings(&self, words: usize) -> f64 {
-        EARNINGS * self.0.closing_earnings(words)
+        EARNINGS * self.grammars.closing_earnings(words)
     }
 
     fn search(
@@ -62,7 +71,7 @@ impl Family for Transformations {
         random: &mut Random,
     ) -> Vec<Proposal> {
         let surveyed = &occasion.sentences[..occasion.sentences.len().min(SURVEYED)];
-        let proposal = if occasion.is_lost() {
+        let proposal = if occasion.is_lost() || !self.pacing.is_due(occasion, SHORTEST_WAIT) {
             None
         } else if let Some(crossing) = Crossing::in_text(surveyed) {
             self.search_under(&crossing, occasion, work, random)
@@ -74,11 +83,12 @@ impl Family for Transformations {
     }
 
     fn save(&self) -> Value {
-        self.0.save()
+        serde_json::json!(self)
     }
 
     fn restore(&mut self, saved: Value) -> serde_json::Result<()> {
-        self.0.restore(saved)
+        *self = serde_json::from_value(saved)?;
+        Ok(())
     }
 }
 
@@ -101,26 +111,43 @@ impl Transformations {
         let lengths = sentences
             .iter()
             .map(|sentence| sentence.count as usize * (sentence.words.len() + 1));
+        let leads = occasion.own_bits <= occasion.leader_bits;
         let before = Occasion {
             vocabulary: &transformation.vocabulary(occasion.vocabulary),
             words: lengths.sum(),
             sentences: &sentences,
+            closing: occasion.closing && (leads || occasion.words <= SHORT_TEXT),
             ..*occasion
         };
-        // A tuple grammar cannot have noise.
-        let proposals = self.0.search(&before, work, random);
-        let best = proposals
-            .into_iter()
-            .find(|proposal| proposal.noise.rate() == 0.0)?;
-        let Language::Grammar(grammar) = &best.language else {
-            return None;
-        };
-        let program = Language::from(transformation.apply(grammar, occasion.vocabulary)?);
-        let bits =
-            best.estimated_bits - description_bits(&best.language) + description_bits(&program);
-        let is_usable = !is_far_behind(occasion, bits) && is_quick_to_parse(&program, heard);
-        is_usable.then(|| Proposal::new(program, bits))
+        let found = self.grammars.search(&before, work, random);
+        let best = found
+            .iter()
+            .find_map(|found| transformed(found, transformation, occasion.vocabulary))?;
+        let is_ahead = best.estimated_bits < occasion.leader_bits;
+        self.pacing.note(
+            occasion,
+            best.estimated_bits,
+            leads || is_ahead,
+            SHORTEST_WAIT,
+        );
+        let is_usable = !is_far_behind(occasion, best.estimated_bits)
+            && is_quick_to_parse(&best.language, heard);
+        is_usable.then_some(best)
     }
+}
+
+/// The proposal of a tuple grammar for that of a grammar without noise, which it could not have.
+fn transformed(
+    found: &Proposal,
+    transformation: &impl Transformation,
+    heard: &Vocabulary,
+) -> Option<Proposal> {
+    let (Language::Grammar(grammar), Noise::Clean) = (&found.language, found.noise) else {
+        return None;
+    };
+    let program = Language::from(transformation.apply(grammar, heard)?);
+    let further_bits = description_bits(&program) - description_bits(&found.language);
+    Some(Proposal::new(program, found.estimated_bits + further_bits))
 }
 
 fn is_quick_to_parse(program: &Language, heard: &[HeardSentence]) -> bool {
