@@ -62,9 +62,9 @@ fn the_empty_sentence_is_learned_with_the_rest() {
 
 #[test]
 fn the_clean_grammar_is_found_under_noise() {
-    // Over two words, half of the replacements change nothing, and a rule can mimic the rest.
-    let mirror = source("S -> 'a' S 'a' [7] | 'b' S 'b' [7] | 'a' 'a' [3] | 'b' 'b' [3]");
-    for (truth, budget) in [(builtin("english"), 1.0), (mirror, 0.3)] {
+    // Over two words, half of the replacements change nothing, and rules can mimic the rest.
+    let matched = source("S -> 'a' S 'b' [0.7] | 'a' 'b' [0.3]");
+    for (truth, budget) in [(builtin("english"), 1.0), (matched, 0.3)] {
         let learned = learned(&truth.with_noise(0.01).unwrap(), 16_000, budget);
         assert!((0.005..0.02).contains(&learned.noise), "{}", learned.noise);
         assert_same_sentences(&truth, &learned);
