@@ -138,3 +138,15 @@ fn a_learner_stored_in_version_1_opens_whole() {
     let resumed = desk.json("learn one.txt --resume old.json.gz --out new.json");
     assert_eq!(resumed["total_words"], 120 + 7);
 }
+
+/// Made by `idealect sample swiss-german -n 60 | idealect learn - --families transformations --budget 0.2`,
+/// and never to be remade.
+#[test]
+fn a_learner_stored_in_version_2_opens_whole() {
+    let desk = Desk::with(&[("one.txt", "mer em Hans es huus hälfed aastriiche")]);
+    desk.write("old.json.gz", include_bytes!("stored/version-2.json.gz"));
+    let scored = desk.json("score old.json.gz one.txt");
+    assert_abs_diff_eq!(scored["bits"].as_f64().unwrap(), 5.29612097, epsilon = 1e-7);
+    let resumed = desk.json("learn one.txt --resume old.json.gz --out new.json");
+    assert_eq!(resumed["total_words"], 480 + 8);
+}

@@ -15,7 +15,8 @@ use crate::learn::{LearnError, LearnerKind, Parts, Settings};
 use crate::text::{Vocabulary, Word};
 
 const FORMAT: &str = "idealect learner";
-const VERSION: u64 = 1;
+/// Version 1 differs only in lacking the family `transformations`, which then starts afresh.
+const VERSION: u64 = 2;
 
 #[derive(Serialize, Deserialize)]
 struct Saved<'a> {
