@@ -163,11 +163,11 @@ fn table_pairs<'a>(
     let mut columns = Columns::UNHEADED;
     let mut pairs = Vec::new();
     for (index, &line) in lines.iter().enumerate() {
-        let (cells, may_be_headings) = (cells(line, separator), index == 0);
+        let cells = cells(line, separator);
         // Files that were joined end to end repeat their headings.
         if let Some(headed) = Columns::headed(&cells) {
             columns = headed;
-        } else if may_be_headings && column(&cells, &[GOOD, BAD].concat()).is_some() {
+        } else if index == 0 && column(&cells, &[GOOD, BAD].concat()).is_some() {
             return Err(Fault::new(
                 line,
                 "this line heads only one of the two columns of sentences",

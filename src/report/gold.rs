@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+use super::numbers::counted;
 use super::{Table, count, percent};
 use crate::experiment::gold::{GuesserKind, Identification, Outcome, Presentation, Step};
 use crate::format;
@@ -89,15 +90,6 @@ impl VerdictReport {
             ),
         }
     }
-}
-
-/// A number with its noun.
-pub(super) fn counted(number: usize, noun: &str) -> String {
-    format!(
-        "{} {noun}{}",
-        count(number),
-        if number == 1 { "" } else { "s" }
-    )
 }
 
 #[derive(Serialize)]

@@ -10,6 +10,15 @@ pub fn count(value: usize) -> String {
     indicatif::HumanCount(value as u64).to_string()
 }
 
+/// A number with its noun.
+pub(super) fn counted(number: usize, noun: &str) -> String {
+    format!(
+        "{} {noun}{}",
+        count(number),
+        if number == 1 { "" } else { "s" }
+    )
+}
+
 /// Three significant digits, or all those before the point. NaN is a dash.
 pub fn number(value: f64) -> String {
     let size = value.abs();

@@ -81,10 +81,6 @@ impl Model for Process {
     fn reader(&self) -> Box<dyn Reader<'_> + '_> {
         Box::new(self.start())
     }
-
-    fn sentences_are_independent(&self) -> bool {
-        false
-    }
 }
 
 /// Having no sentences to start afresh from, it never recovers from an impossible word.

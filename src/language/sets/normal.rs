@@ -99,7 +99,7 @@ impl NormalForm {
     /// The nonterminals in the order of their shortest strings.
     pub fn shortest_first(&self) -> Vec<usize> {
         let mut order: Vec<usize> = (0..self.rules.len()).collect();
-        order.sort_by_key(|&nonterminal| self.lengths[nonterminal][0]);
+        order.sort_by_key(|&nonterminal| self.shortest(nonterminal));
         order
     }
 
@@ -135,8 +135,7 @@ impl NormalForm {
     /// A sentence of more than `bound` words, if the language is infinite. It goes down through
     /// recursive nonterminals until enough hangs at the sides, and ends all as shortly as it can.
     pub fn sentence_longer_than(&self, bound: usize) -> Option<Vec<Word>> {
-        let shortest =
-            |pair: &[usize]| -> usize { pair.iter().map(|&it| self.lengths[it][0]).sum() };
+        let shortest = |pair: &[usize]| -> usize { pair.iter().map(|&it| self.shortest(it)).sum() };
         let is_endless = |nonterminal: usize| self.longest(nonterminal).is_none();
         let (mut before, mut spine, mut waiting, mut length) = (Vec::new(), 0, Vec::new(), 0);
         while length < bound {

@@ -31,8 +31,8 @@ pub trait Interpolation: Sync {
     /// What remains of a follower's count after the discount.
     fn kept(&self, depth: usize, context: &Self::Tally, follower: &Self::Tally) -> f64;
 
-    /// The probability of the word that `contexts` last looked up. Each context that some word
-    /// has followed shows its part to `visit`, the shortest first.
+    /// The probability of the word that `contexts` last looked up. Each context that has masses
+    /// shows its part to `visit`, the shortest first.
     #[inline]
     fn probability(&self, contexts: &Contexts, mut visit: impl FnMut(Level)) -> f64 {
         let trie = self.trie();

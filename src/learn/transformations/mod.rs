@@ -136,7 +136,8 @@ impl Transformations {
     }
 }
 
-/// The proposal of a tuple grammar for that of a grammar without noise, which it could not have.
+/// `found` as a tuple grammar with the transformation built in. Tuple grammars have no noise, so a
+/// noisy proposal gives none.
 fn transformed(
     found: &Proposal,
     transformation: &impl Transformation,

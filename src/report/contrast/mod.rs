@@ -5,7 +5,8 @@ mod reading;
 
 use std::{fmt, io};
 
-use super::gold::{VerdictReport, counted};
+use super::gold::VerdictReport;
+use super::numbers::counted;
 use super::{Axis, Folder, Page, Plot, Series, Table, count, percent, shell_command};
 use crate::evaluate::Audience;
 use crate::experiment::contrast::{Contrast, Ending, Entry, Evidence, Outcome, Point, School};

@@ -4,7 +4,8 @@ use super::{ContrastReport, fine_percent};
 use crate::experiment::contrast::{Ending, Entry, Evidence, School};
 use crate::learn::LearnerKind;
 use crate::report::count;
-use crate::report::gold::{VerdictReport, counted};
+use crate::report::gold::VerdictReport;
+use crate::report::numbers::counted;
 
 impl ContrastReport<'_> {
     /// A few statements, each computed from the outcome.

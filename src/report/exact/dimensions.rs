@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::tree;
 use crate::query::finite::{Bits, Class, Closure, Dimensions, Obstacle, Quantity, Ranges, Side};
-use crate::report::gold::counted;
+use crate::report::numbers::counted;
 use crate::report::{Table, count};
 
 /// A taller mistake tree is left to the drawing and the JSON.
